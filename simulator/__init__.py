@@ -1,0 +1,1 @@
+"""The maze, the lab in which agents meet it, the window and the commands."""
