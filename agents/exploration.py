@@ -1,0 +1,116 @@
+"""Choosing an action from its values."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiled import compilable
+from .parameters import Choice, Number, Settings, decades
+from .protocol import Counts, Floats
+
+EXPLORATION = Choice(
+    name="exploration",
+    label="Exploration",
+    help="How it strays from its best guess: at random, in proportion to value, or never.",
+    options={"epsilon-greedy": "ε-greedy", "softmax": "Softmax", "greedy": "Greedy"},
+    default="epsilon-greedy",
+)
+EPSILON = Number(
+    name="epsilon",
+    label="Exploration ε",
+    help="The chance of a random move.",
+    low=0,
+    high=1,
+    default=0.2,  # at 0.1, a better route that began with bad luck is sometimes never found
+    needs=(EXPLORATION, "epsilon-greedy"),
+)
+TEMPERATURE = Number(
+    name="temperature",
+    label="Temperature T",
+    help="A move's chance goes with exp(Q / T): cold is greedy, hot is random.",
+    low=1e-12,
+    high=1e6,
+    stops=decades(-4, 1),
+    default=lambda settings: max(float(f"{settings.task.move_worth / 2:.1g}"), 1e-12),
+    default_text="half the worth of a move",
+    needs=(EXPLORATION, "softmax"),
+)
+EXPLORATION_DECAY = Number(
+    name="exploration_decay",
+    label="Decay of exploration",
+    help="After n visits to a cell, ε or T there is divided by 1 + decay × n.",
+    low=0,
+    high=1,
+    stops=(0, *decades(-4, 0)),
+    default=0.0,
+    advanced=True,
+)
+PARAMETERS = (EPSILON, TEMPERATURE, EXPLORATION, EXPLORATION_DECAY)
+
+
+@compilable
+def best_value(values: Floats) -> float:
+    best: float = values[0]
+    for action in range(1, len(values)):
+        best = max(best, values[action])
+    return best
+
+
+@compilable
+def best_action(values: Floats, rng: np.random.Generator) -> int:
+    """The highest-valued action, each tied action equally likely."""
+    best = best_value(values)
+    choice, ties = 0, 0
+    for action in range(len(values)):
+        if values[action] == best:
+            choice, ties = action, ties + 1
+    if ties > 1:
+        skip = int(rng.random() * ties)
+        for action in range(len(values)):
+            if values[action] == best:
+                if skip == 0:
+                    return action
+                skip -= 1
+    return choice
+
+
+@compilable
+def softmax_action(values: Floats, temperature: float, rng: np.random.Generator) -> int:
+    """P(a) ∝ exp(Q(a) / T), measured from the best Q so that nothing overflows."""
+    best = best_value(values)
+    choice, total, luck = 0, 0.0, rng.random()
+    # Each action in turn takes over with its share of the weight so far. What is left of the
+    # draw after each test is uniform again, so one draw and one pass are enough.
+    for action in range(len(values)):
+        weight = math.exp((values[action] - best) / temperature)
+        total += weight
+        if luck * total < weight:
+            choice, luck = action, luck * total / weight
+        elif total > weight:
+            luck = (luck * total - weight) / (total - weight)
+    return choice
+
+
+@compilable
+class Exploration(NamedTuple):
+    softmax: bool
+    amount: float  # T for softmax, else ε
+    decay: float
+
+    def choose(self, values: Floats, tries: Counts, rng: np.random.Generator) -> int:
+        amount = self.amount
+        if self.decay > 0:
+            amount /= 1 + self.decay * tries.sum()
+        if self.softmax:
+            return softmax_action(values, amount, rng)
+        luck = rng.random()
+        if luck < amount:
+            return int(luck / amount * len(values))
+        return best_action(values, rng)
+
+
+def build_exploration(settings: Settings) -> Exploration:
+    amounts = {"epsilon-greedy": settings[EPSILON], "softmax": settings[TEMPERATURE], "greedy": 0.0}
+    rule = settings[EXPLORATION]
+    return Exploration(rule == "softmax", amounts[rule], settings[EXPLORATION_DECAY])

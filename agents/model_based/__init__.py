@@ -1,0 +1,1 @@
+"""Agents that learn how the world works, and plan on that."""

@@ -1,0 +1,75 @@
+"""Counts of what each action did, and what it paid."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..protocol import Counts, Floats, States, Step, Task
+from .state_queue import StateQueue
+
+FIRST, MEAN, DISTRIBUTION = range(3)  # what is kept of a pair's rewards
+NO_LINK = -1
+
+
+@compilable
+class Experience(NamedTuple):
+    """One extra state, the last, stands for every ending."""
+
+    successors: States  # [state, slot], in the order first seen
+    slots_used: States  # [state]
+    counts: Counts  # [state, action, slot]
+    tries: Counts  # [state, action]
+    paid: Floats  # [state, action, slot]
+    # The slots that lead to a state form a linked list; a link is state × slots + slot.
+    first_link: States  # [state]
+    next_link: States  # [link]
+
+    def add(self, step: Step, keep: int) -> bool:
+        """True if this pair never had this outcome before."""
+        state, action = step.state, step.action
+        slot = self.slot_for(state, len(self.tries) - 1 if step.terminal else step.next_state)
+        self.tries[state, action] += 1
+        self.counts[state, action, slot] += 1
+        paid = self.paid[state, action]
+        if keep == DISTRIBUTION and self.tries[state, action] > 1:
+            paid[slot] += (step.reward - paid[slot]) / self.counts[state, action, slot]
+        elif keep == MEAN or self.tries[state, action] == 1:
+            for each in range(len(paid)):
+                paid[each] += (step.reward - paid[each]) / self.tries[state, action]
+        return bool(self.counts[state, action, slot] == 1)
+
+    def slot_for(self, state: int, successor: int) -> int:
+        used = int(self.slots_used[state])
+        for slot in range(used):
+            if self.successors[state, slot] == successor:
+                return slot
+        if used == self.successors.shape[1]:
+            raise RuntimeError("a state led to more states than the task's branching allows")
+        self.successors[state, used] = successor
+        self.slots_used[state] += 1
+        link = state * self.successors.shape[1] + used
+        self.next_link[link] = self.first_link[successor]
+        self.first_link[successor] = link
+        return used
+
+    def push_predecessors(self, state: int, queue: StateQueue) -> None:
+        link = self.first_link[state]
+        while link != NO_LINK:
+            predecessor = link // self.successors.shape[1]
+            if predecessor != state:
+                queue.push(predecessor)
+            link = self.next_link[link]
+
+
+def no_experience(task: Task) -> Experience:
+    states, slots = task.states + 1, task.branching
+    return Experience(
+        successors=np.zeros((states, slots), np.int32),
+        slots_used=np.zeros(states, np.int32),
+        counts=np.zeros((states, task.actions, slots), np.int64),
+        tries=np.zeros((states, task.actions), np.int64),
+        paid=np.zeros((states, task.actions, slots)),
+        first_link=np.full(states, NO_LINK, np.int32),
+        next_link=np.full(states * slots, NO_LINK, np.int32),
+    )

@@ -1,0 +1,92 @@
+"""What RMax and ADP share: count, plan as if the unknown were wonderful, follow the plan."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import best_action
+from ..parameters import Settings
+from ..protocol import ALL, Floats, Step, Task
+from .experience import MEAN, no_experience
+from .optimistic_model import OptimisticModel, optimistic_model
+from .replanning import Lookahead, PolicyIteration, Replanner, ValueIteration
+from .state_queue import queue_of
+
+
+@compilable
+class Optimist(NamedTuple):
+    belief: OptimisticModel
+    planner: Replanner
+    q: Floats  # of the state that it last acted in
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        model, planner = self.belief.model, self.planner
+        for action in range(len(self.q)):
+            self.q[action] = model.one_step(planner.values, planner.gamma, state, action)
+        return best_action(self.q, rng)
+
+    def learn(self, step: Step) -> None:
+        self.belief.observe(step, self.planner.changed)
+        if self.planner.changed.waiting():
+            self.planner.replan(self.belief.model, self.belief.experience)
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        planner = self.planner
+        return self.belief.model.all_one_step(planner.values, planner.gamma, self._real(states))
+
+    def knowledge(self, states: slice = ALL) -> Floats:
+        belief, real = self.belief, self._real(states)
+        missing = np.maximum(belief.due[real] - belief.experience.tries[real], 1)
+        return np.where(belief.known[real], 1.0, 1 - missing / belief.k)
+
+    def _real(self, states: slice) -> slice:
+        """Leaves out the extra state that stands for endings."""
+        return slice(*states.indices(len(self.planner.values) - 1))
+
+
+def curiosity(task: Task) -> float:
+    """What an unknown pair is worth beyond any real state, when there is no discount.
+
+    With γ = 1 and a cost per move, "the highest reward for ever" is only 0. That would leave far
+    corners unexplored, and a greedy policy that slips into one never comes out. This pays for the
+    trip to any of them; the limit bounds the replanning when the last one becomes known.
+    """
+    return task.move_worth * min(2 * task.states, 1000) if task.gamma == 1 else 0.0
+
+
+def build_optimist(
+    settings: Settings,
+    earlier: Optimist | None,
+    *,
+    k: int,
+    optimism: float,
+    freeze: bool = False,
+    keep_reward: int = MEAN,
+    horizon: int = 0,
+    policy_iteration: bool = False,
+) -> Optimist:
+    task = settings.task
+    belief = optimistic_model(
+        earlier.belief.experience if earlier else no_experience(task),
+        earlier.belief if earlier else None,
+        k=k,
+        optimism=optimism,
+        freeze=freeze,
+        keep_reward=keep_reward,
+    )
+    explored = np.asarray(belief.known.any(axis=1))
+    values = np.where(belief.model.terminal, 0.0, optimism)
+    changed = queue_of(explored)
+    planner: Replanner
+    if horizon:
+        layers = np.tile(values, (horizon, 1))
+        layers[0] = 0
+        planner = Lookahead(layers[-1], changed, task.gamma, layers)
+    else:
+        if earlier:
+            values[explored] = earlier.planner.values[explored]
+        planner = ValueIteration(values, changed, task.gamma)
+        if policy_iteration:
+            planner = PolicyIteration(*planner, np.zeros(len(values), np.int64), values.copy())
+    return Optimist(belief, planner, np.zeros(task.actions))

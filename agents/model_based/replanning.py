@@ -1,0 +1,113 @@
+"""Keeps a plan up to date as its model changes, working back from the states that changed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..planning.model import Model
+from ..protocol import Counts, Floats
+from .experience import Experience
+from .state_queue import StateQueue
+
+TOLERANCE = 1e-3  # of what is at stake in one move
+BACKUPS_PER_MOVE = 20_000  # a longer replan goes on in the next moves, so that none takes long
+EVALUATION_SWEEPS = 3
+
+
+@compilable
+def matters(old: float, new: float, reward: float, gamma: float) -> bool:
+    stake = abs(reward) + (1 - gamma + 1e-9) * abs(new)
+    return abs(new - old) > TOLERANCE * stake
+
+
+@compilable
+class ValueIteration(NamedTuple):
+    values: Floats
+    changed: StateQueue
+    gamma: float
+
+    def replan(self, model: Model, experience: Experience) -> None:
+        """V(s) ← max Q(s,·); wherever that matters, the states that lead to s are next."""
+        for _ in range(BACKUPS_PER_MOVE):
+            if not self.changed.waiting():
+                return
+            state = self.changed.take()
+            best, action = model.best_until_moved(self.values, self.gamma, state)
+            if matters(self.values[state], best, model.rewards[state, action], self.gamma):
+                self.values[state] = best
+                experience.push_predecessors(state, self.changed)
+
+
+@compilable
+class PolicyIteration(NamedTuple):
+    """Modified policy iteration (Puterman and Shin), on the states that changed."""
+
+    values: Floats
+    changed: StateQueue
+    gamma: float
+    policy: Counts
+    before: Floats
+
+    def replan(self, model: Model, experience: Experience) -> None:
+        budget = BACKUPS_PER_MOVE
+        while self.changed.waiting() and budget > 0:
+            batch = min(self.changed.waiting(), budget)
+            budget -= batch
+            self.improve(model, batch)
+            for _ in range(EVALUATION_SWEEPS):
+                self.evaluate(model, batch)
+            self.pass_on(model, experience, batch)
+
+    def improve(self, model: Model, batch: int) -> None:
+        for place in range(batch):
+            state = self.changed.peek(place)
+            self.before[state] = self.values[state]
+            self.policy[state] = model.best_until_moved(self.values, self.gamma, state)[1]
+
+    def evaluate(self, model: Model, batch: int) -> None:
+        for place in range(batch):
+            state = self.changed.peek(place)
+            action = self.policy[state]
+            self.values[state] = model.until_moved(self.values, self.gamma, state, action)
+
+    def pass_on(self, model: Model, experience: Experience, batch: int) -> None:
+        # All leave the queue first, so that each can join it again for the next round.
+        for _ in range(batch):
+            self.changed.take()
+        for place in range(-batch, 0):
+            state = self.changed.peek(place)
+            reward = model.rewards[state, self.policy[state]]
+            if matters(self.before[state], self.values[state], reward, self.gamma):
+                self.changed.push(state)
+                experience.push_predecessors(state, self.changed)
+            else:
+                self.values[state] = self.before[state]
+
+
+@compilable
+class Lookahead(NamedTuple):
+    """Plans a fixed number of moves ahead: layer n holds each state's value with n moves left."""
+
+    values: Floats  # the last layer
+    changed: StateQueue
+    gamma: float
+    layers: Floats
+
+    def replan(self, model: Model, experience: Experience) -> None:
+        for left in range(1, len(self.layers)):
+            for place in range(self.changed.waiting()):
+                state = self.changed.peek(place)
+                best = -np.inf
+                for action in range(model.rewards.shape[1]):
+                    best = max(
+                        best, model.one_step(self.layers[left - 1], self.gamma, state, action)
+                    )
+                if best != self.layers[left, state]:
+                    self.layers[left, state] = best
+                    experience.push_predecessors(state, self.changed)
+        while self.changed.waiting():
+            self.changed.take()
+
+
+Replanner = ValueIteration | PolicyIteration | Lookahead

@@ -1,0 +1,49 @@
+"""The exact value of a fixed policy, by a linear solve."""
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array, eye_array
+from scipy.sparse.linalg import splu
+
+from ..protocol import Counts, Flags, Floats
+from .model import Model
+from .routes import moves_to, transitions
+
+Chain = csr_array[np.float64]
+
+
+def follow(model: Model, policy: Counts) -> tuple[Chain, Floats]:
+    """The transition matrix and the rewards that a policy makes of a model."""
+    chain = transitions(model, model.chances[model.row, policy])
+    return chain, model.rewards[np.arange(len(policy)), policy]
+
+
+def solve_chain(chain: Chain, rewards: Floats, gamma: float, free: Flags, fixed: Floats) -> Floats:
+    """V = R + γ T V in the free states, and V = fixed in the others."""
+    values = np.where(free, 0.0, fixed)
+    if free.any():
+        leaving = chain[free]
+        system = eye_array(leaving.shape[0], format="csr") - gamma * leaving[:, free]
+        # The system is diagonally dominant, so it needs no pivoting and keeps its sparsity.
+        factors = splu(system.tocsc(), "MMD_AT_PLUS_A", 0.0, 1, 1, {"SymmetricMode": True})
+        values[free] = factors.solve(rewards[free] + gamma * (leaving @ values))
+    return values
+
+
+def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuck: float) -> float:
+    """The policy's value at the start, where an episode that gets stuck is worth `stuck`.
+
+    Undiscounted, one wrong arrow in a dead end that is almost never entered would otherwise make a
+    good policy look endlessly bad. Stuck means no way to end, or likely to outlast `cap` moves.
+    """
+    chain, rewards = follow(model, policy)
+    nothing = np.zeros(len(policy))
+    free = np.zeros(len(policy), bool)
+    free[csgraph.breadth_first_order(chain, start, return_predecessors=False)] = True
+    free &= ~model.terminal
+    if gamma < 1:
+        return float(solve_chain(chain, rewards, gamma, free, nothing)[start])
+    free &= np.isfinite(moves_to(model.terminal, chain))
+    # Discounting by 1 − 1/cap leaves 1/e of an ending that is cap moves away.
+    free &= solve_chain(chain, nothing, 1 - 1 / cap, free, nothing + 1) > 1 / np.e
+    values = solve_chain(chain, rewards, gamma, free, np.where(model.terminal, 0.0, stuck))
+    return max(float(values[start]), stuck)

@@ -1,0 +1,61 @@
+"""A Markov decision process as arrays, whether given or learned."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..protocol import ALL, Flags, Floats, States
+
+
+@compilable
+class Model(NamedTuple):
+    """Each state has a few slots for its successors, so memory grows with states, not states²."""
+
+    successors: States  # [state, slot]
+    chances: Floats  # [row, action, slot]
+    row: States  # [state]; states that behave alike share a row of chances
+    rewards: Floats  # [state, action], expected
+    terminal: Flags  # [state]; worth 0
+
+    def one_step(self, values: Floats, gamma: float, state: int, action: int) -> float:
+        """R(s,a) + γ Σ T(s,a,s′) V(s′)"""
+        chances = self.chances[self.row[state], action]
+        future = 0.0
+        for slot in range(len(chances)):
+            future += chances[slot] * values[self.successors[state, slot]]
+        return float(self.rewards[state, action] + gamma * future)
+
+    def until_moved(self, values: Floats, gamma: float, state: int, action: int) -> float:
+        """The value of repeating an action until it leaves the state.
+
+        Its maximum over actions has the same fixed point as one_step's, but a bump into a wall is
+        solved at once, not iterated.
+        """
+        chances = self.chances[self.row[state], action]
+        future, stay = 0.0, 0.0
+        for slot in range(len(chances)):
+            successor = self.successors[state, slot]
+            stay += chances[slot] if successor == state else 0.0
+            future += 0.0 if successor == state else chances[slot] * values[successor]
+        if gamma * stay > 1 - 1e-14:
+            return -math.inf if self.rewards[state, action] < 0 else 0.0
+        return float((self.rewards[state, action] + gamma * future) / (1 - gamma * stay))
+
+    def best_until_moved(self, values: Floats, gamma: float, state: int) -> tuple[float, int]:
+        best, choice = -math.inf, 0
+        for action in range(self.rewards.shape[1]):
+            value = self.until_moved(values, gamma, state, action)
+            if value > best:
+                best, choice = value, action
+        return best, choice
+
+    def expect(self, by_slot: Floats | Flags, states: slice = ALL) -> Floats:
+        """The mean of a quantity over each action's outcomes: [state, slot] to [state, action]."""
+        if len(self.chances) == 1:
+            return np.asarray(by_slot @ self.chances[0].T)
+        return np.asarray(np.einsum("sak,sk->sa", self.chances[self.row[states]], by_slot))
+
+    def all_one_step(self, values: Floats, gamma: float, states: slice = ALL) -> Floats:
+        return self.rewards[states] + gamma * self.expect(values[self.successors[states]], states)

@@ -1,0 +1,78 @@
+"""What an agent is told, and what it has to offer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Counts = NDArray[np.int64]
+States = NDArray[np.int32]
+Flags = NDArray[np.bool_]
+ALL = slice(None)
+
+
+class Step(NamedTuple):
+    """One move, as the agent experiences it."""
+
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    terminal: bool  # the episode ended: nothing follows next_state
+    cut_off: bool  # time ran out: next_state is still worth what it was
+    walls: int = 0  # sensed at next_state: bit a if action a is blocked, bit 4 + a if it is open
+
+
+class Layout(NamedTuple):
+    """The floor plan without its walls. Actions go round clockwise."""
+
+    neighbours: States  # [state, action]; the state itself at the edge of the floor
+    goals: Flags
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that an agent knows before its first move."""
+
+    states: int
+    actions: int
+    branching: int  # the most states that one state can lead to
+    gamma: float
+    best_reward: float  # the most that a move pays while the episode goes on, at least 0
+    best_final_reward: float  # the most that the move which ends it pays
+    move_worth: float  # about how much value one wasted move loses
+    prior: Callable[[], Floats]  # a guess at Q, for agents that are told to start from one
+    layout: Callable[[], Layout]  # for agents that know the size of the floor and where the goal is
+
+    def for_ever(self, reward: float) -> float:
+        """The value of that reward on every move. Undiscounted, only the last move can pay."""
+        return reward / (1 - self.gamma) if self.gamma < 1 else reward
+
+    @property
+    def best_value(self) -> float:
+        """No state is worth more."""
+        return max(self.for_ever(self.best_reward), self.best_final_reward)
+
+
+class Agent(Protocol):
+    def act(self, state: int, rng: np.random.Generator) -> int: ...
+
+    def learn(self, step: Step) -> None: ...
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        """Q[state, action], for display and scoring."""
+
+
+@runtime_checkable
+class KnowsPairs(Protocol):
+    def knowledge(self, states: slice = ALL) -> Floats:
+        """[state, action]: 0 if untried, rising to 1 once the pair counts as known."""
+
+
+@runtime_checkable
+class MapsWalls(Protocol):
+    def wall_chances(self, states: slice = ALL) -> Floats:
+        """[state, action]: how likely it thinks that a wall is in the way."""
