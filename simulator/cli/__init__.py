@@ -1,0 +1,49 @@
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import io
+import sys
+from typing import NoReturn
+
+import click
+
+from agents.parameters import SettingError
+from simulator.world.maze import WorldError
+
+from .agents import agents
+from .info import info
+from .solve import solve
+from .train import train
+from .window import WINDOW_COMMANDS
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@click.group(
+    commands=[*WINDOW_COMMANDS, train, solve, info, agents],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+def mazebot() -> None:
+    """Watch a robot learn its way through a maze. With no command, opens the window."""
+
+
+def run(arguments: list[str] | None = None) -> NoReturn:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["watch", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every console has α and γ
+    try:
+        sys.exit(mazebot.main(arguments, "mazebot", standalone_mode=False))
+    except click.ClickException as error:
+        fail(error.format_message(), BAD_INPUT)
+    except (WorldError, SettingError) as error:
+        fail(str(error), BAD_INPUT)
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        fail("interrupted", INTERRUPTED)
+
+
+def fail(message: str, status: int) -> NoReturn:
+    click.echo(f"mazebot: {message}", err=True)
+    sys.exit(status)

@@ -1,0 +1,132 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+
+from agents.parameters import SettingError
+from simulator.world.formats import load_maze
+from simulator.world.maze import Cell
+from simulator.world.rewards import REWARDS
+from simulator.world.world import World
+
+Command = Callable[..., None]
+T = TypeVar("T")
+
+
+def parse_cell(text: str) -> Cell:
+    try:
+        x, y = map(int, text.strip("()[] ").split(","))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a cell: write X,Y, such as 0,3") from None
+    return x, y
+
+
+def parse_setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{text!r} is not KEY=VALUE, such as alpha=0.3")
+    key = key.strip().lower().replace("-", "_")
+    if key == "gamma":
+        raise SettingError("gamma belongs to the world, not the agent: use --gamma")
+    return key, value
+
+
+def given(**values: T | None) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class WorldOptions:
+    slip: float | None
+    reverse: float | None
+    stall: float | None
+    start: Cell | None
+    goals: tuple[Cell, ...]
+    reward: str | None
+    gamma: float | None
+    sensors: bool
+
+    def load(self, source: str) -> World:
+        return self.applied_to(World(load_maze(source)))
+
+    def applied_to(self, world: World) -> World:
+        places = given(start=self.start, goals=tuple(sorted(set(self.goals))) or None)
+        faults = given(slip=self.slip, reverse=self.reverse, stall=self.stall)
+        return replace(
+            world,
+            maze=replace(world.maze, **places),
+            actuators=replace(world.actuators, **faults),
+            sensors=self.sensors or world.sensors,
+            **given(reward=self.reward, discount=self.gamma),
+        )
+
+
+def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def gather_world_options(command: Command) -> Command:
+    @wraps(command)
+    def gathered(**arguments: Any) -> None:
+        taken = {field.name: arguments.pop(field.name) for field in fields(WorldOptions)}
+        command(options=WorldOptions(**taken), **arguments)
+
+    return gathered
+
+
+world_options = stacked(
+    click.option(
+        "--slip", type=float, metavar="P", help="Chance of going sideways, half each way."
+    ),
+    click.option("--reverse", type=float, metavar="P", help="Chance of going backwards."),
+    click.option("--stall", type=float, metavar="P", help="Chance of not moving."),
+    click.option("--start", type=parse_cell, metavar="X,Y", help="0,0 is the bottom-left cell."),
+    click.option(
+        "--goal", "goals", type=parse_cell, metavar="X,Y", multiple=True, help="Repeat for more."
+    ),
+    click.option("--reward", type=click.Choice(list(REWARDS)), help="What a move pays."),
+    click.option("--gamma", type=float, metavar="G", help="Discount. [default: suits the reward]"),
+    click.option("--sensors", is_flag=True, help="The robot sees the walls of its cell."),
+    gather_world_options,
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0), metavar="N", default=0, help="Seeds every random draw."
+)
+agent_options = stacked(
+    click.option("--agent", metavar="NAME", default="q-learning", help="See `mazebot agents`."),
+    click.option(
+        "--set",
+        "settings",
+        type=parse_setting,
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="A setting of the agent. Repeat for more.",
+    ),
+)
+LONGEST_RUN = 10**15
+length_options = stacked(
+    click.option(
+        "--steps", type=click.IntRange(0, LONGEST_RUN), metavar="N", help="Moves to make."
+    ),
+    click.option(
+        "--episodes", type=click.IntRange(0, LONGEST_RUN), metavar="N", help="Episodes to finish."
+    ),
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
+force_option = click.option("--force", is_flag=True, help="Overwrite a file of another kind.")
+
+
+def run_length(steps: int | None, episodes: int | None) -> dict[str, int]:
+    """As arguments for `Run.advance`; empty if neither option was given."""
+    if steps is not None and episodes is not None:
+        raise click.UsageError("give --steps or --episodes, not both")
+    return given(moves=steps, episodes=episodes)

@@ -1,0 +1,62 @@
+"""Results for programs and for people."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.world.formats.contest_text import draw_contest_text
+from simulator.world.maze import Direction
+from simulator.world.world import World
+
+if TYPE_CHECKING:
+    from agents.planning.planner import Plan
+
+WIDEST_DRAWING = 32  # cells
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, allow_nan=False))
+
+
+def policy_letters(world: World, plan: "Plan", letters: str) -> NDArray[np.str_]:
+    """A letter for each direction, and a last one for cells with no move to make."""
+    has_move = np.isfinite(plan.values) & ~world.dynamics.terminal
+    return np.array(list(letters))[np.where(has_move, plan.policy, len(Direction))]
+
+
+def plan_fields(world: World, plan: "Plan") -> dict[str, object]:
+    values = (plan.values + 0.0).astype(object)  # adding 0 turns −0 into 0
+    values[~np.isfinite(plan.values)] = None
+    letters = world.maze.north_first(policy_letters(world, plan, "NESW."))
+    return {
+        "values": world.maze.north_first(values).tolist(),
+        "policy": ["".join(row) for row in letters.tolist()],
+    }
+
+
+def print_policy(world: World, plan: "Plan") -> None:
+    if max(world.maze.width, world.maze.height) <= WIDEST_DRAWING:
+        click.echo(draw_contest_text(world.maze, policy_letters(world, plan, "^>v< ")))
+
+
+def describe(world: World) -> str:
+    maze, faults = world.maze, world.actuators
+    failing = [f"{name} {getattr(faults, name):g}" for name in ("slip", "reverse", "stall")]
+    actuators = ", ".join(fault for fault in failing if not fault.endswith(" 0"))
+    return (
+        f"{maze.name} ({maze.width}x{maze.height}, {actuators or 'perfect actuators'}, "
+        f"reward {world.reward}, gamma {world.gamma:g})"
+    )
+
+
+def check_replaceable(path: Path, is_ours: Callable[[Path], bool], force: bool) -> None:
+    """Before any work: earlier output of the same kind may be replaced, other files may not."""
+    if not path.parent.is_dir():
+        raise click.UsageError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_file() and path.stat().st_size and not force and not is_ours(path):
+        raise click.UsageError(f"{path} holds something else: choose another name, or add --force")

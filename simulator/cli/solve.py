@@ -1,0 +1,38 @@
+"""mazebot solve"""
+
+import time
+
+import click
+
+from .options import WorldOptions, json_option, seed_option, world_options
+from .output import describe, plan_fields, print_json, print_policy
+
+
+@click.command()
+@click.argument("maze")
+@world_options
+@seed_option
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "value-iteration", "policy-iteration"]),
+    default="auto",
+    help="auto takes the one that is faster for the maze.",
+)
+@json_option
+def solve(maze: str, options: WorldOptions, seed: int, method: str, as_json: bool) -> None:
+    """Find the best policy exactly, from the true model."""
+    from agents.compiled import seconds_compiling
+    from simulator.lab import scoring
+
+    world = options.load(maze)
+    world.check_solvable()
+    started = time.perf_counter() - seconds_compiling()
+    plan = scoring.solve(world, method)
+    seconds = time.perf_counter() - seconds_compiling() - started
+    start_value = float(plan.values[world.start])
+    if as_json:
+        print_json({"start_value": start_value, **plan_fields(world, plan), "seconds": seconds})
+    else:
+        print_policy(world, plan)
+        click.echo(f"Solved {describe(world)} in {seconds:.3g} s.")
+        click.echo(f"Value at the start: {start_value:.6f}")

@@ -1,0 +1,10 @@
+import click
+
+
+@click.command()
+def watch() -> None: ...
+@click.command()
+def play() -> None: ...
+
+
+WINDOW_COMMANDS = [watch, play]

@@ -1,0 +1,35 @@
+"""Moves per episode, for any number of episodes in a fixed amount of memory."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from agents.protocol import Floats
+
+POINTS = 2048
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Every early episode is a point. Later points are means over ever longer stretches, so the
+    curve keeps its detail on a logarithmic axis."""
+
+    totals: Floats = field(default_factory=lambda: np.zeros(0))
+    episodes: int = 0
+
+    def extended(self, moves: Floats) -> "Curve":
+        end = self.episodes + len(moves)
+        first, last = np.searchsorted(EDGES, [self.episodes, end - 1], side="right") - 1
+        starts = np.maximum(EDGES[first : last + 1] - self.episodes, 0)
+        totals = np.concatenate([self.totals, np.zeros(last + 1 - len(self.totals))])
+        totals[first:] += np.add.reduceat(moves, starts)
+        return Curve(totals, end)
+
+    def points(self) -> tuple[Floats, Floats]:
+        """Each stretch's middle episode, counted from 1, and its mean moves."""
+        edges = np.minimum(EDGES[: len(self.totals) + 1], self.episodes)
+        return (edges[:-1] + 1 + edges[1:]) / 2, self.totals / np.diff(edges)
+
+
+# Episodes before each stretch: 0, 1, 2, ... and then about 2% more each time.
+EDGES = np.unique(np.geomspace(1, 1e18, POINTS).astype(np.int64)) - 1

@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import settings
+
+from simulator.cli import run
+from tests.support import Result
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def mazebot(capsys):
+    """Runs a command line in this process."""
+
+    def command(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            run([str(argument) for argument in arguments])
+        return Result(ending.value.code or 0, *capsys.readouterr())
+
+    return command
