@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiled import compilable
+from .insight import BEST_GUESS, EXPLORING
 from .parameters import Choice, Number, Settings, decades
-from .protocol import Counts, Floats
+from .protocol import Counts, Flags, Floats
 
 EXPLORATION = Choice(
     name="exploration",
@@ -97,20 +98,27 @@ class Exploration(NamedTuple):
     softmax: bool
     amount: float  # T for softmax, else ε
     decay: float
+    explored: Flags  # one flag: whether the last choice was not simply the best guess
 
     def choose(self, values: Floats, tries: Counts, rng: np.random.Generator) -> int:
         amount = self.amount
         if self.decay > 0:
             amount /= 1 + self.decay * tries.sum()
         if self.softmax:
-            return softmax_action(values, amount, rng)
+            action = softmax_action(values, amount, rng)
+            self.explored[0] = values[action] < best_value(values)
+            return action
         luck = rng.random()
-        if luck < amount:
-            return int(luck / amount * len(values))
-        return best_action(values, rng)
+        self.explored[0] = luck < amount
+        return int(luck / amount * len(values)) if luck < amount else best_action(values, rng)
+
+    @property
+    def reason(self) -> str:
+        return EXPLORING if self.explored[0] else BEST_GUESS
 
 
-def build_exploration(settings: Settings) -> Exploration:
+def build_exploration(settings: Settings, earlier: Exploration | None) -> Exploration:
     amounts = {"epsilon-greedy": settings[EPSILON], "softmax": settings[TEMPERATURE], "greedy": 0.0}
     rule = settings[EXPLORATION]
-    return Exploration(rule == "softmax", amounts[rule], settings[EXPLORATION_DECAY])
+    explored = earlier.explored if earlier else np.zeros(1, bool)
+    return Exploration(rule == "softmax", amounts[rule], settings[EXPLORATION_DECAY], explored)

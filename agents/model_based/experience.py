@@ -10,6 +10,7 @@ from .state_queue import StateQueue
 
 FIRST, MEAN, DISTRIBUTION = range(3)  # what is kept of a pair's rewards
 NO_LINK = -1
+IMPLAUSIBLE = 1e-9
 
 
 @compilable
@@ -21,6 +22,7 @@ class Experience(NamedTuple):
     counts: Counts  # [state, action, slot]
     tries: Counts  # [state, action]
     paid: Floats  # [state, action, slot]
+    absence: Floats  # [state, action, slot]: the chance of not seeing it for this long
     # The slots that lead to a state form a linked list; a link is state × slots + slot.
     first_link: States  # [state]
     next_link: States  # [link]
@@ -29,6 +31,8 @@ class Experience(NamedTuple):
         """True if this pair never had this outcome before."""
         state, action = step.state, step.action
         slot = self.slot_for(state, len(self.tries) - 1 if step.terminal else step.next_state)
+        if self.has_changed(state, action, slot):
+            self.forget(state)
         self.tries[state, action] += 1
         self.counts[state, action, slot] += 1
         paid = self.paid[state, action]
@@ -38,6 +42,25 @@ class Experience(NamedTuple):
             for each in range(len(paid)):
                 paid[each] += (step.reward - paid[each]) / self.tries[state, action]
         return bool(self.counts[state, action, slot] == 1)
+
+    def has_changed(self, state: int, action: int, seen: int) -> bool:
+        """True once an outcome has been missing for too long to be luck: a wall has moved."""
+        counts, absence = self.counts[state, action], self.absence[state, action]
+        tries = self.tries[state, action]
+        changed = False
+        for slot in range(self.slots_used[state]):
+            if slot == seen:
+                absence[slot] = 1.0
+            elif counts[slot]:
+                absence[slot] *= (tries - counts[slot] + 1) / (tries + 2)  # Laplace's rule
+                changed |= absence[slot] < IMPLAUSIBLE
+        return changed
+
+    def forget(self, state: int) -> None:
+        for action in range(self.tries.shape[1]):
+            self.tries[state, action] = 0
+            for slot in range(self.counts.shape[2]):
+                self.counts[state, action, slot] = 0
 
     def slot_for(self, state: int, successor: int) -> int:
         used = int(self.slots_used[state])
@@ -61,6 +84,16 @@ class Experience(NamedTuple):
                 queue.push(predecessor)
             link = self.next_link[link]
 
+    def _index_ranges(self) -> dict[str, range]:
+        states, slots = self.successors.shape
+        links = range(NO_LINK, states * slots)
+        return {
+            "successors": range(states),
+            "slots_used": range(slots + 1),
+            "first_link": links,
+            "next_link": links,
+        }
+
 
 def no_experience(task: Task) -> Experience:
     states, slots = task.states + 1, task.branching
@@ -70,6 +103,7 @@ def no_experience(task: Task) -> Experience:
         counts=np.zeros((states, task.actions, slots), np.int64),
         tries=np.zeros((states, task.actions), np.int64),
         paid=np.zeros((states, task.actions, slots)),
+        absence=np.zeros((states, task.actions, slots)),
         first_link=np.full(states, NO_LINK, np.int32),
         next_link=np.full(states * slots, NO_LINK, np.int32),
     )

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..compiled import compilable
 from ..exploration import best_action
+from ..insight import BEST_GUESS, ENDING, UNTRIED, Explanation, factor, figure
 from ..parameters import Settings
-from ..protocol import ALL, Floats, Step, Task
+from ..protocol import ALL, Counts, Floats, States, Step, Task
 from .experience import MEAN, no_experience
 from .optimistic_model import OptimisticModel, optimistic_model
 from .replanning import Lookahead, PolicyIteration, Replanner, ValueIteration
@@ -19,6 +20,7 @@ class Optimist(NamedTuple):
     belief: OptimisticModel
     planner: Replanner
     q: Floats  # of the state that it last acted in
+    noted: Counts  # whether the last pair was known, and the queue's place at the last replan
 
     def act(self, state: int, rng: np.random.Generator) -> int:
         model, planner = self.belief.model, self.planner
@@ -27,8 +29,10 @@ class Optimist(NamedTuple):
         return best_action(self.q, rng)
 
     def learn(self, step: Step) -> None:
+        self.noted[0] = self.belief.known[step.state, step.action]
         self.belief.observe(step, self.planner.changed)
         if self.planner.changed.waiting():
+            self.noted[1] = self.planner.changed.ends[0]
             self.planner.replan(self.belief.model, self.belief.experience)
 
     def action_values(self, states: slice = ALL) -> Floats:
@@ -39,6 +43,32 @@ class Optimist(NamedTuple):
         belief, real = self.belief, self._real(states)
         missing = np.maximum(belief.due[real] - belief.experience.tries[real], 1)
         return np.where(belief.known[real], 1.0, 1 - missing / belief.k)
+
+    def predictions(self, states: slice = ALL) -> tuple[States, Floats]:
+        experience, real = self.belief.experience, self._real(states)
+        successors = experience.successors[real]
+        chances = experience.counts[real] / np.maximum(experience.tries[real], 1)[..., None]
+        if self.belief.freeze:
+            frozen = self.belief.known[real]
+            chances[frozen] = self.belief.model.chances[real][frozen]
+        return np.where(self.belief.model.terminal[successors], ENDING, successors), chances
+
+    def replanned(self) -> States:
+        return self.planner.changed.taken_since(int(self.noted[1]))
+
+    def explain(self, step: Step) -> Explanation:
+        belief, planner, pair = self.belief, self.planner, (step.state, step.action)
+        reason = BEST_GUESS if self.noted[0] else UNTRIED
+        value = figure(belief.model.one_step(planner.values, planner.gamma, *pair))
+        if not belief.known[pair]:
+            tries = f"tried {belief.experience.tries[pair]:,} of {belief.due[pair]:,} times"
+            rule = "Q(s, a) = the best imaginable, until the move is known"
+            return Explanation(reason, rule, value, f"its optimism; {tries}")
+        ahead = planner.values[belief.model.successors[step.state]]
+        outcomes = sorted(zip(belief.model.chances[pair], ahead, strict=True), reverse=True)
+        future = " + ".join(f"{chance:.2f} · {factor(v)}" for chance, v in outcomes if chance)
+        working = f"{figure(belief.model.rewards[pair])} + {figure(planner.gamma)} · [ {future} ]"
+        return Explanation(reason, "Q(s, a) = R + γ · Σ T(s, a, s′) · V(s′)", value, working)
 
     def _real(self, states: slice) -> slice:
         """Leaves out the extra state that stands for endings."""
@@ -74,10 +104,12 @@ def build_optimist(
         optimism=optimism,
         freeze=freeze,
         keep_reward=keep_reward,
+        episodic=True,
     )
     explored = np.asarray(belief.known.any(axis=1))
     values = np.where(belief.model.terminal, 0.0, optimism)
     changed = queue_of(explored)
+    noted = np.array([earlier.noted[0] if earlier else 0, 0], np.int64)
     planner: Replanner
     if horizon:
         layers = np.tile(values, (horizon, 1))
@@ -88,5 +120,6 @@ def build_optimist(
             values[explored] = earlier.planner.values[explored]
         planner = ValueIteration(values, changed, task.gamma)
         if policy_iteration:
-            planner = PolicyIteration(*planner, np.zeros(len(values), np.int64), values.copy())
-    return Optimist(belief, planner, np.zeros(task.actions))
+            policy = np.zeros(len(values), np.int32)
+            planner = PolicyIteration(*planner, policy, values.copy(), task.actions)
+    return Optimist(belief, planner, np.zeros(task.actions), noted)

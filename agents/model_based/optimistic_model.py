@@ -24,18 +24,24 @@ class OptimisticModel(NamedTuple):
     optimism: float
     freeze: bool
     keep_reward: int
+    episodic: bool
 
     def observe(self, step: Step, changed: StateQueue) -> None:
         """Counts the move, and queues the states whose model that changes."""
         pair = step.state, step.action
+        tries_before = self.experience.tries[pair]
+        surprised = self.experience.add(step, self.keep_reward)
+        if (
+            self.experience.tries[pair] <= tries_before
+        ):  # the world changed, so it forgot this state
+            self.doubt(step.state, changed)
         was_known = self.known[pair]
         if was_known and self.freeze:
             return
-        surprised = self.experience.add(step, self.keep_reward)
         if self.experience.tries[pair] >= self.due[pair] or (was_known and surprised):
             self.estimate(step.state, step.action)
             changed.push(step.state)
-            if not was_known:
+            if self.episodic and not was_known:
                 self.doubt_if_trapped(step.state, changed)
 
     def estimate(self, state: int, action: int) -> None:
@@ -51,12 +57,15 @@ class OptimisticModel(NamedTuple):
         # One more count barely moves an estimate, and each new estimate costs a replan.
         self.due[state, action] = tries + 1 + tries // 4
 
-    def doubt(self, state: int, action: int) -> None:
-        self.known[state, action] = False
-        self.due[state, action] = self.experience.tries[state, action] + self.k
-        self.model.rewards[state, action] = self.optimism
-        for slot in range(self.model.chances.shape[2]):
-            self.model.chances[state, action, slot] = 0.0
+    def doubt(self, state: int, changed: StateQueue) -> None:
+        """Makes each of the state's pairs unknown for another k tries."""
+        for action in range(self.known.shape[1]):
+            self.known[state, action] = False
+            self.due[state, action] = self.experience.tries[state, action] + self.k
+            self.model.rewards[state, action] = self.optimism
+            for slot in range(self.model.chances.shape[2]):
+                self.model.chances[state, action, slot] = 0.0
+        changed.push(state)
 
     def doubt_if_trapped(self, state: int, changed: StateQueue) -> None:
         """If the model shows no way to an ending or an unknown pair, it is wrong: try again.
@@ -68,15 +77,15 @@ class OptimisticModel(NamedTuple):
         while searched < self.search.waiting() and not self.is_way_out(self.search.peek(searched)):
             here = self.search.peek(searched)
             for slot in range(self.experience.slots_used[here]):
-                self.search.push(self.model.successors[here, slot])
+                for action in range(self.known.shape[1]):
+                    if self.model.chances[here, action, slot] > 0:
+                        self.search.push(self.model.successors[here, slot])
             searched += 1
         trapped = searched == self.search.waiting()
         while self.search.waiting():
             here = self.search.take()
             if trapped:
-                changed.push(here)
-                for action in range(self.known.shape[1]):
-                    self.doubt(here, action)
+                self.doubt(here, changed)
 
     def is_way_out(self, state: int) -> bool:
         way_out = False  # no pair of the ending is ever known
@@ -93,6 +102,7 @@ def optimistic_model(
     optimism: float,
     freeze: bool,
     keep_reward: int,
+    episodic: bool,
 ) -> OptimisticModel:
     """Takes over an earlier model's estimates. With a lower k, the next try makes a pair known."""
     tries = experience.tries
@@ -108,4 +118,6 @@ def optimistic_model(
         known, due = np.zeros(tries.shape, bool), np.full(tries.shape, k, np.int64)
     model.rewards[~known & ~ending[:, None]] = optimism
     search = queue_of(np.zeros(len(tries), bool))
-    return OptimisticModel(experience, model, known, due, search, k, optimism, freeze, keep_reward)
+    return OptimisticModel(
+        experience, model, known, due, search, k, optimism, freeze, keep_reward, episodic
+    )

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compiled import compilable
 from ..planning.model import Model
-from ..protocol import Counts, Floats
+from ..protocol import Floats, States
 from .experience import Experience
 from .state_queue import StateQueue
 
@@ -46,8 +46,9 @@ class PolicyIteration(NamedTuple):
     values: Floats
     changed: StateQueue
     gamma: float
-    policy: Counts
+    policy: States
     before: Floats
+    actions: int
 
     def replan(self, model: Model, experience: Experience) -> None:
         budget = BACKUPS_PER_MOVE
@@ -83,6 +84,9 @@ class PolicyIteration(NamedTuple):
                 experience.push_predecessors(state, self.changed)
             else:
                 self.values[state] = self.before[state]
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"policy": range(self.actions)}
 
 
 @compilable

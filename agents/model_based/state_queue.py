@@ -32,6 +32,14 @@ class StateQueue(NamedTuple):
         self.ends[0] += 1
         return state
 
+    def taken_since(self, taken_before: int) -> States:
+        """As many as the ring still holds."""
+        first = max(taken_before, self.ends[1] - len(self.ring))
+        return np.asarray(self.ring[np.arange(first, self.ends[0]) % len(self.ring)])
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"ring": range(len(self.holds))}
+
 
 def queue_of(waiting: Flags) -> StateQueue:
     """A queue for len(waiting) states, which starts with those that are marked."""

@@ -47,7 +47,9 @@ def train(
     from simulator.lab.run import Run
 
     length = shared.run_length(steps, episodes) or {"moves": DEFAULT_MOVES}
-    run = Run.begin(options.load(maze), agent, seed, dict(settings))
+    world = options.load(maze)
+    world.check_learnable()
+    run = Run.begin(world, agent, seed, dict(settings))
     with ExitStack() as stack:
         if log:
             check_replaceable(log, is_log, force)

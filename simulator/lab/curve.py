@@ -6,7 +6,9 @@ import numpy as np
 
 from agents.protocol import Floats
 
-POINTS = 2048
+# Episodes before each stretch: 0, 1, 2, ... 100, and then about 2% more each time.
+EDGES = np.concatenate([np.arange(100), np.geomspace(100, 1e18, 1900).round().astype(np.int64)])
+LEARNING_EPISODES = 50
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Curve:
         edges = np.minimum(EDGES[: len(self.totals) + 1], self.episodes)
         return (edges[:-1] + 1 + edges[1:]) / 2, self.totals / np.diff(edges)
 
-
-# Episodes before each stretch: 0, 1, 2, ... and then about 2% more each time.
-EDGES = np.unique(np.geomspace(1, 1e18, POINTS).astype(np.int64)) - 1
+    def wasted_moves(self, best: float) -> float:
+        """The moves of the first 50 episodes, beyond the best possible."""
+        early = self.totals[:LEARNING_EPISODES]
+        return float(early.sum() - len(early) * best)

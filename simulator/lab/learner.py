@@ -19,5 +19,8 @@ class Learner:
         self.agent: Agent = kind.build(self.settings, rng, None)
 
     def tune(self, task: Task, changes: Mapping[str, Value]) -> None:
-        self.settings = Settings(task, {**self.settings.chosen, **self.kind.parse(changes)})
-        self.agent = self.kind.build(self.settings, self.rng, self.agent)
+        self.rebuild(Settings(task, {**self.settings.chosen, **self.kind.parse(changes)}))
+
+    def rebuild(self, settings: Settings) -> None:
+        self.agent = self.kind.build(settings, self.rng, self.agent)
+        self.settings = settings

@@ -3,7 +3,6 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from agents.compiled import compilable
 from agents.protocol import Agent, Counts, Flags, Floats, Step
@@ -12,7 +11,8 @@ from simulator.world.dynamics import Dynamics, Outcome
 compilable(Dynamics)
 
 AGENT_PICKS = -1
-RECENT = 64  # a power of two
+# A move is kept as a row of numbers: its Step, then what the actuators did and who chose.
+MOVE_COLUMNS = len(Step._fields) + 2
 
 
 class Body(Protocol):
@@ -33,7 +33,6 @@ class Orders(NamedTuple):
     last_move: int  # the loop stops at either total
     last_episode: int
     command: int  # an action, or AGENT_PICKS
-    learning: bool
     interrupt: Flags  # one flag, which another thread may raise to end the loop early
 
 
@@ -42,16 +41,21 @@ class Notes(NamedTuple):
     """What the loop writes down as it goes."""
 
     visits: Counts  # [state]
-    recent: NDArray[np.int32]  # a ring of the last moves: state, action, motion, next state
-    recent_rewards: Floats
+    recent: Floats  # a ring of the last moves; its length is a power of two
     finished: Floats  # the episodes of this call: moves, return
 
-    def note(self, number: int, step: Step, motion: int) -> None:
-        self.visits[step.next_state] += 1
-        place = number & (RECENT - 1)
-        row = self.recent[place]
-        row[0], row[1], row[2], row[3] = step.state, step.action, motion, step.next_state
-        self.recent_rewards[place] = step.reward
+    def note(self, number: int, step: Step, motion: int, command: int) -> None:
+        self.visits[step.state] += 1
+        row = self.recent[number & (len(self.recent) - 1)]
+        row[0], row[1], row[2], row[3], row[4], row[5], row[6] = step
+        row[7], row[8] = motion, command
+
+
+@compilable
+def step_of(row: Floats) -> Step:
+    return Step(
+        int(row[0]), int(row[1]), float(row[2]), int(row[3]), row[4] > 0, row[5] > 0, int(row[6])
+    )
 
 
 def advance(
@@ -69,9 +73,8 @@ def advance(
         length, total = length + 1, total + reward
         cut_off = length >= orders.episode_cap and not terminal
         step = Step(state, action, reward, int(arrival), terminal, cut_off, walls)
-        if orders.learning:
-            agent.learn(step)
-        notes.note(moves, step, motion)
+        agent.learn(step)
+        notes.note(moves, step, motion, orders.command)
         state, moves = step.next_state, moves + 1
         if terminal or cut_off:
             row = notes.finished[episodes - progress.episodes]
@@ -80,3 +83,9 @@ def advance(
         if orders.interrupt[0]:
             break
     return Progress(state, moves, episodes, length, total)
+
+
+def teach(agent: Agent, moves: Floats) -> None:
+    """Shows an agent moves that were made without it."""
+    for number in range(len(moves)):
+        agent.learn(step_of(moves[number]))

@@ -1,65 +1,90 @@
 """One robot's passage through a world: where it is, its luck and its history."""
 
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from agents.catalogue import find_kind
+from agents.catalogue import AnyKind, find_kind
 from agents.compiled import compiled, is_compiled
 from agents.parameters import Value
-from agents.protocol import Agent, Floats
+from agents.protocol import Agent, Floats, Step
 from simulator.world.dynamics import Dynamics
 from simulator.world.world import World
 
 from . import loop
 from .briefing import task_for
 from .curve import Curve
+from .footprint import check_fits
 from .learner import Learner
-from .loop import AGENT_PICKS, RECENT, Notes, Orders, Progress
+from .loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
 
 SOURCES = (Path(__file__).parent, Path(__file__).parents[1] / "world")
 ENDLESS = 2**62
+RECENT = 64
 EPISODES_PER_CALL = 2**15
 MOVES_PER_CALL = 2**21  # Ctrl-C is heard between calls
 
 
 class Move(NamedTuple):
-    """A step as an onlooker sees it, with what the actuators really did."""
+    """A step as an onlooker sees it."""
 
-    state: int
-    action: int
-    motion: int
-    next_state: int
-    reward: float
+    step: Step
+    motion: int  # what the actuators really did
+    by_agent: bool
+
+    @classmethod
+    def of(cls, row: Floats) -> "Move":
+        return cls(loop.step_of(row), int(row[-2]), bool(row[-1] == AGENT_PICKS))
 
 
 class Run:
     def __init__(self, world: World, learner: Learner, rng: np.random.Generator) -> None:
         self.world, self.learner, self.rng = world, learner, rng
         self.progress = Progress(world.start)
+        self.seconds = 0.0  # of computing
         self.plain = False  # as Python rather than machine code, for a debugger
         self.curve = Curve()
         self.notes = Notes(
             visits=np.zeros(world.maze.states, np.int64),
-            recent=np.zeros((RECENT, 4), np.int32),
-            recent_rewards=np.zeros(RECENT),
+            recent=np.zeros((RECENT, MOVE_COLUMNS)),
             finished=np.zeros((EPISODES_PER_CALL, 2)),
         )
-        self.recent = self.notes.recent[:0], self.notes.recent_rewards[:0]
-        self._interrupt = np.zeros(1, bool)
-        self._halted = False
+        # The last moves, oldest first: a copy that other threads may read at any time.
+        self.recent = self.notes.recent[:0]
         # Hears of finished episodes: how many came before them, and their moves and returns.
         self.on_episodes: Callable[[int, Floats], None] | None = None
+        self.halted = False
+        self._interrupt = np.zeros(1, bool)
 
     @classmethod
     def begin(
-        cls, world: World, agent: str, seed: int = 0, settings: Mapping[str, Value] | None = None
+        cls,
+        world: World,
+        agent: str | AnyKind,
+        seed: int = 0,
+        settings: Mapping[str, Value] | None = None,
     ) -> "Run":
-        world.check_learnable()
+        kind = find_kind(agent) if isinstance(agent, str) else agent
+        check_fits(world, kind, settings or {})
         rng = np.random.default_rng(seed)
-        return cls(world, Learner(find_kind(agent), task_for(world), settings or {}, rng), rng)
+        return cls(world, Learner(kind, task_for(world), settings or {}, rng), rng)
+
+    @property
+    def agent(self) -> Agent:
+        return self.learner.agent
+
+    @property
+    def now(self) -> World:
+        """The world as it stands at this move."""
+        return self.world
+
+    @property
+    def last_move(self) -> Move | None:
+        recent = self.recent
+        return Move.of(recent[-1]) if len(recent) else None
 
     def advance(self, moves: int = ENDLESS, episodes: int = ENDLESS) -> None:
         """Lets the agent drive until either count is done, or another thread calls `halt`."""
@@ -70,9 +95,35 @@ class Run:
                 min(last_episode, self.progress.episodes + EPISODES_PER_CALL),
             )
             self._interrupt[0] = False
-            if self._halted:
+            if self.halted:
                 return
             self._carry_out(orders, self.plain)
+
+    def drive(self, action: int) -> None:
+        """One move that somebody else picked. It does not wait for the compiler."""
+        orders = self._orders(self.progress.moves + 1, ENDLESS)._replace(command=int(action))
+        self._carry_out(orders, self.plain or not self.is_ready)
+
+    def teach(self, moves: Floats) -> None:
+        """Has the agent learn from rows of another run's moves. Its own robot stays put."""
+        arguments = (self.agent, np.ascontiguousarray(moves))
+        few = len(moves) < RECENT and not is_compiled(loop.teach, arguments)
+        (loop.teach if self.plain or few else compiled(loop.teach, arguments, SOURCES))(*arguments)
+
+    def place(self, like: Progress) -> None:
+        """Takes over another robot's episode."""
+        self.progress = like._replace(moves=self.progress.moves, episodes=self.progress.episodes)
+
+    def tune(self, changes: Mapping[str, Value]) -> None:
+        self.learner.tune(self.learner.settings.task, changes)
+
+    def change_world(self, world: World) -> None:
+        """To one of the same size. The agent keeps what it has learned."""
+        self.learner.tune(task_for(world), {})
+        self.world = world
+        x, y = world.maze.cell(self.progress.state)
+        if world.maze.solid[y, x] or world.dynamics.terminal[self.progress.state]:
+            self.place(Progress(world.start))
 
     def glance(self) -> None:
         """From another thread: has `advance` bring the progress and history up to date."""
@@ -80,47 +131,49 @@ class Run:
 
     def halt(self) -> None:
         """From another thread: ends `advance` after the current move, and until `release`."""
-        self._halted = True
+        self.halted = True
         self.glance()
 
     def release(self) -> None:
-        self._halted = False
-
-    def drive(self, action: int, learning: bool) -> None:
-        """One move that somebody else picked. It does not wait for the compiler."""
-        orders = self._orders(self.progress.moves + 1, ENDLESS)
-        self._carry_out(orders._replace(command=int(action), learning=learning), not self.is_ready)
+        self.halted = False
 
     @property
     def is_ready(self) -> bool:
-        return is_compiled(loop.advance, self._arguments(self._orders(0, 0)))
+        return self.plain or is_compiled(loop.advance, self._arguments(self._orders(0, 0)))
 
     def prepare(self) -> None:
         """Compiles the loop for this agent, or loads it from the cache."""
-        compiled(loop.advance, self._arguments(self._orders(0, 0)), SOURCES)
+        if not self.plain:
+            compiled(loop.advance, self._arguments(self._orders(0, 0)), SOURCES)
 
-    def recent_moves(self) -> list[Move]:
-        """Oldest first. Safe to call while another thread advances the run."""
-        rows, rewards = self.recent
-        return list(map(Move, *rows.T.tolist(), rewards.tolist()))
+    def prepare_teaching(self) -> None:
+        if not self.plain:
+            compiled(loop.teach, (self.agent, self.notes.recent), SOURCES)
+
+    def publish(self, progress: Progress) -> None:
+        ring = self.notes.recent
+        self.recent = ring[
+            np.arange(max(progress.moves - len(ring), 0), progress.moves) % len(ring)
+        ]
+        self.progress = progress._replace(episode_return=float(progress.episode_return))
 
     def _orders(self, last_move: int, last_episode: int) -> Orders:
         start, cap = self.world.start, self.world.episode_cap
-        return Orders(start, cap, last_move, last_episode, AGENT_PICKS, True, self._interrupt)
+        return Orders(start, cap, last_move, last_episode, AGENT_PICKS, self._interrupt)
 
     def _arguments(
         self, orders: Orders
     ) -> tuple[Agent, Dynamics, Notes, Progress, Orders, np.random.Generator]:
-        return self.learner.agent, self.world.dynamics, self.notes, self.progress, orders, self.rng
+        return self.agent, self.now.dynamics, self.notes, self.progress, orders, self.rng
 
     def _carry_out(self, orders: Orders, plain: bool) -> None:
         arguments = self._arguments(orders)
         advance = loop.advance if plain else compiled(loop.advance, arguments, SOURCES)
+        started = time.perf_counter()
         before, after = self.progress, advance(*arguments)
+        self.seconds += time.perf_counter() - started
         if finished := after.episodes - before.episodes:
             self.curve = self.curve.extended(self.notes.finished[:finished, 0])
             if self.on_episodes:
                 self.on_episodes(before.episodes, self.notes.finished[:finished])
-        latest = np.arange(max(after.moves - RECENT, 0), after.moves) % RECENT
-        self.recent = self.notes.recent[latest], self.notes.recent_rewards[latest]
-        self.progress = after._replace(episode_return=float(after.episode_return))
+        self.publish(after)

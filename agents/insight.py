@@ -1,0 +1,60 @@
+"""What an agent may offer to show. The window draws whichever of these an agent has."""
+
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from .protocol import ALL, Floats, States, Step
+
+ENDING = -1  # in place of a successor
+BEST_GUESS, EXPLORING, UNTRIED = "its best guess", "exploring", "a move that it does not know yet"
+
+
+class Explanation(NamedTuple):
+    """The last move, from the numbers that the agent noted as it acted and learned."""
+
+    reason: str
+    rule: str
+    result: str
+    working: str
+
+
+def figure(value: float) -> str:
+    """Three or four digits, with a true minus sign."""
+    size = abs(value)
+    text = f"{value:,.0f}" if 999.95 <= size < 1e7 else f"{value + 0:.{4 if size >= 10 else 3}g}"
+    return text.replace("-", "−")
+
+
+def factor(value: float) -> str:
+    """A figure that follows an operator."""
+    return f"({figure(value)})" if np.signbit(value + 0) else figure(value)
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def explain(self, step: Step) -> Explanation: ...
+
+
+@runtime_checkable
+class KnowsPairs(Protocol):
+    def knowledge(self, states: slice = ALL) -> Floats:
+        """[state, action]: 0 if untried, rising to 1 once the pair counts as known."""
+
+
+@runtime_checkable
+class Predicts(Protocol):
+    def predictions(self, states: slice = ALL) -> tuple[States, Floats]:
+        """Successors [state, slot] and their learned chances [state, action, slot]."""
+
+
+@runtime_checkable
+class Replans(Protocol):
+    def replanned(self) -> States:
+        """The states that the last replanning looked at."""
+
+
+@runtime_checkable
+class KeepsTraces(Protocol):
+    def eligibility(self, states: slice = ALL) -> Floats:
+        """[state, action], from 0 to 1."""

@@ -1,0 +1,49 @@
+"""Work off the caller's thread. The threads are daemons, so that quitting never waits."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def _fulfil(future: Future[T], job: Callable[[], T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+
+
+def in_background(job: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+    Thread(target=_fulfil, args=(future, job), daemon=True).start()
+    return future
+
+
+class Worker:
+    """One thread that does its jobs in turn."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        self._thread: Thread | None = None
+
+    def submit(self, job: Callable[[], T]) -> Future[T]:
+        if self._thread is None:
+            self._thread = Thread(target=self._work, daemon=True)
+            self._thread.start()
+        future: Future[T] = Future()
+        self._jobs.put((future, job))
+        return future
+
+    def _work(self) -> None:
+        while True:
+            _fulfil(*self._jobs.get())
+
+
+def result_of(future: Future[T] | None) -> T | None:
+    """None until it is done, and if it failed."""
+    succeeded = future and future.done() and not future.cancelled() and not future.exception()
+    return future.result() if future and succeeded else None

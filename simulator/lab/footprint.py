@@ -1,0 +1,54 @@
+"""Refuses a run that would not fit in memory, before anything large is allocated."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from agents.catalogue import AnyKind
+from agents.memory import arrays_of
+from agents.parameters import Value
+from simulator.world.maze import Maze, WorldError
+from simulator.world.world import World
+
+from .briefing import task_for
+from .learner import Learner
+
+ALWAYS_FITS = 10_000  # cells
+WORLD_BYTES_PER_CELL = 600  # the transition table, and the exact solution that scores the run
+COMPILER_BYTES = 400_000_000
+
+
+def check_fits(world: World, kind: AnyKind, settings: Mapping[str, Value]) -> None:
+    maze = world.maze
+    if maze.states <= ALWAYS_FITS:
+        return
+    per_cell = WORLD_BYTES_PER_CELL + agent_bytes_per_cell(kind, settings)
+    needed, free = COMPILER_BYTES + per_cell * maze.states, free_memory()
+    if needed > free:
+        side = math.isqrt(max(int((free - COMPILER_BYTES) / per_cell), ALWAYS_FITS))
+        raise WorldError(
+            f"{kind.name} needs about {needed / 1e9:.1f} GB of memory for {maze.width}x"
+            f"{maze.height} cells, and {free / 1e9:.1f} GB is free: {side}x{side} would fit"
+        )
+
+
+def agent_bytes_per_cell(kind: AnyKind, settings: Mapping[str, Value]) -> float:
+    def size(side: int) -> int:
+        task = task_for(World(Maze.build(np.zeros((side, side), np.uint8))))
+        agent = Learner(kind, task, settings, np.random.default_rng(0)).agent
+        return sum(array.nbytes for array in arrays_of(agent).values())
+
+    return (size(32) - size(16)) / (32**2 - 16**2)
+
+
+def free_memory() -> int:
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if hasattr(psutil, "RLIMIT_AS"):
+        process = psutil.Process()
+        limit = process.rlimit(psutil.RLIMIT_AS)[0]
+        if limit != psutil.RLIM_INFINITY:
+            free = min(free, limit - process.memory_info().vms)
+    return max(free, 0)

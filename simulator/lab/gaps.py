@@ -1,0 +1,65 @@
+"""How far the greedy policy is from optimal, scored now and then as a run goes on."""
+
+from concurrent.futures import Future
+from functools import partial
+
+import numpy as np
+
+from agents.protocol import Counts
+from simulator.world.world import World
+
+from . import oracle
+from .background import result_of
+from .run import Run
+
+NEAR_ENOUGH = 0.05
+GROWTH = 0.06  # scores are this far apart, as a share of the moves so far
+
+
+class Gaps:
+    def __init__(self, known: list[tuple[int, float]] | None = None) -> None:
+        self._probes: list[tuple[int, Future[float] | float]] = list(known or [])
+        self._last: tuple[World, bytes] | None = None
+
+    def next_due(self, world: World) -> int:
+        if not self._probes:
+            return 0
+        last = self._probes[-1][0]
+        return last + max(int(last * GROWTH), world.maze.states // 4, 10)
+
+    def probe(self, run: Run) -> None:
+        world, policy = run.now, run.agent.action_values().argmax(axis=1).astype(np.uint8)
+        if self._last == (world, policy.tobytes()):
+            gap = self._probes[-1][1]
+        else:
+            optimum = oracle.ask(world)
+            gap = oracle.worker.submit(partial(_gap, world, policy, optimum))
+        self._last = world, policy.tobytes()
+        self._probes.append((run.progress.moves, gap))
+
+    def forget_after(self, move: int) -> None:
+        if self._probes and self._probes[-1][0] > move:
+            self._probes, self._last = [probe for probe in self._probes if probe[0] <= move], None
+
+    def scored(self, up_to: int) -> list[tuple[int, float]]:
+        """The moves and gaps that are ready. A gap is a share of the optimal value."""
+        found = []
+        for place, (move, pending) in enumerate(self._probes):
+            gap = pending if isinstance(pending, float) else result_of(pending)
+            if move > up_to:
+                break
+            if gap is not None and np.isfinite(gap):
+                self._probes[place : place + 1] = [(move, gap)]
+                found.append((move, gap))
+        return found
+
+    def first_near(self, up_to: int) -> int | None:
+        return next((move for move, gap in self.scored(up_to) if gap <= NEAR_ENOUGH), None)
+
+
+def _gap(world: World, policy: Counts, optimum: Future[oracle.Answers | None]) -> float:
+    from .scoring import policy_value
+
+    answers = optimum.result()  # asked first, of the same worker
+    best = float(answers.best.values[world.start]) if answers else np.nan
+    return max((best - policy_value(world, policy)) / (abs(best) or 1), 0.0)

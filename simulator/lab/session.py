@@ -1,0 +1,82 @@
+"""A world and every agent that has been tried in it. This is what a saved run holds."""
+
+from collections.abc import Mapping
+
+from agents.catalogue import AnyKind, find_kind
+from agents.parameters import Value
+from simulator.world.world import World
+
+from .run import Run
+from .trial import Trial, share_history
+
+
+class Session:
+    """Each agent has its own robot and its own luck, so switching away never changes its run."""
+
+    def __init__(self, trials: list[Trial], seed: int) -> None:
+        self.trials = {trial.run.learner.kind.name: trial for trial in trials}
+        self.trial = trials[0]
+        self.seed = seed
+        self._settings: dict[str, Mapping[str, Value]] = {}  # of agents that have to start again
+        share_history(trials)
+
+    @classmethod
+    def begin(
+        cls,
+        world: World,
+        agent: str = "q-learning",
+        seed: int = 0,
+        settings: Mapping[str, Value] | None = None,
+    ) -> "Session":
+        return cls([Trial(Run.begin(world, find_kind(agent), seed, settings))], seed)
+
+    @property
+    def run(self) -> Run:
+        return self.trial.run
+
+    @property
+    def world(self) -> World:
+        return self.run.world
+
+    @property
+    def kind(self) -> AnyKind:
+        return self.run.learner.kind
+
+    def switch(self, kind: AnyKind) -> None:
+        world = self.world
+        if kind.name not in self.trials:
+            self._enter(Run.begin(world, kind, self.seed, self._settings.get(kind.name)))
+        self.trial = self.trials[kind.name]
+        if self.world is not world:
+            self.trial.change_world(world)
+
+    def reset(self) -> None:
+        """The current agent starts again, with the settings that it has now."""
+        self._enter(Run.begin(self.world, self.kind, self.seed, self.run.learner.settings.chosen))
+
+    def change_world(self, world: World) -> None:
+        """Agents go on if what they know can still be of use, and otherwise start again."""
+        if is_same_problem(world, self.world):
+            self.trial.change_world(world)
+        else:
+            self.start_over(world)
+
+    def start_over(self, world: World) -> None:
+        run = Run.begin(world, self.kind, self.seed, self.run.learner.settings.chosen)
+        for name, trial in self.trials.items():
+            self._settings[name] = trial.run.learner.settings.chosen
+        self.trials = {}
+        self._enter(run)
+
+    def _enter(self, run: Run) -> None:
+        self.trial = self.trials[run.learner.kind.name] = Trial(run)
+        share_history(list(self.trials.values()))
+
+
+def is_same_problem(new: World, old: World) -> bool:
+    def problem(world: World) -> object:
+        pays_by_distance = world.reward in ("inverse-distance", "shaped")
+        payments = (world.maze.goals, world.gamma) if pays_by_distance else None
+        return world.maze.walls.shape, world.reward, payments
+
+    return problem(new) == problem(old)

@@ -1,0 +1,54 @@
+"""Everything that decides how a run goes on. Rewinding and saving both use it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from agents.memory import Arrays, arrays_of, copy_in, copy_out
+from agents.parameters import Settings, Value
+from agents.protocol import Agent, Counts, Floats
+from simulator.world.world import World
+
+from .briefing import task_for
+from .curve import Curve
+from .loop import Progress
+from .run import Run
+
+
+class Memory(NamedTuple):
+    agent: Agent
+    visits: Counts
+    recent: Floats
+
+
+def memory_of(run: Run) -> Memory:
+    return Memory(run.agent, run.notes.visits, run.notes.recent)
+
+
+def size_of(run: Run) -> int:
+    return sum(array.nbytes for array in arrays_of(memory_of(run)).values())
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    chosen: Mapping[str, Value]
+    progress: Progress
+    curve: Curve
+    seconds: float
+    luck: Mapping[str, Any]
+    arrays: Arrays
+
+    @classmethod
+    def of(cls, run: Run) -> "Snapshot":
+        chosen, luck = run.learner.settings.chosen, run.rng.bit_generator.state
+        return cls(chosen, run.progress, run.curve, run.seconds, luck, copy_out(memory_of(run)))
+
+    def restore(self, run: Run, world: World) -> None:
+        settings = run.learner.settings
+        if world is not run.world or self.chosen != settings.chosen:
+            task = settings.task if world is run.world else task_for(world)
+            run.learner.rebuild(Settings(task, self.chosen))
+        copy_in(memory_of(run), self.arrays)
+        run.rng.bit_generator.state = self.luck
+        run.world, run.curve, run.seconds = world, self.curve, self.seconds
+        run.publish(self.progress)

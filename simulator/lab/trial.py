@@ -1,0 +1,36 @@
+"""A run as the window keeps it: rewindable, and scored as it goes."""
+
+from .gaps import Gaps
+from .run import ENDLESS, Run
+from .snapshot import size_of
+from .timeline import Event, Timeline
+
+# Bytes for snapshots. Small mazes get far more checkpoints than they need from the lesser amount.
+SMALL_HISTORY, WHOLE_HISTORY = 12_000_000, 160_000_000
+
+
+class Trial(Timeline):
+    def __init__(self, run: Run, gaps: Gaps | None = None) -> None:
+        super().__init__(run, history_budget(run, among=1))
+        self.gaps = gaps or Gaps()
+
+    def advance(self, last_move: int, last_episode: int = ENDLESS) -> None:
+        while True:
+            due = max(self.gaps.next_due(self.run.world), self.moves)
+            super().advance(min(due, last_move), last_episode)
+            if self.moves < due:
+                return
+            self.gaps.probe(self.run)
+
+    def _record(self, event: Event) -> None:
+        super()._record(event)
+        self.gaps.forget_after(event.at)
+
+
+def history_budget(run: Run, among: int) -> int:
+    return min(max(SMALL_HISTORY, 24 * size_of(run)), WHOLE_HISTORY // among)
+
+
+def share_history(trials: list[Trial]) -> None:
+    for trial in trials:
+        trial.limit(history_budget(trial.run, len(trials)))
