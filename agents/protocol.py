@@ -46,6 +46,7 @@ class Task:
     move_worth: float  # about how much value one wasted move loses
     prior: Callable[[], Floats]  # a guess at Q, for agents that are told to start from one
     layout: Callable[[], Layout]  # for agents that know the size of the floor and where the goal is
+    episodic: bool = True  # False if no state ends an episode, so that only time does
 
     def for_ever(self, reward: float) -> float:
         """The value of that reward on every move. Undiscounted, only the last move can pay."""

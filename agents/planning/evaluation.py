@@ -46,4 +46,6 @@ def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuc
     # Discounting by 1 − 1/cap leaves 1/e of an ending that is cap moves away.
     free &= solve_chain(chain, nothing, 1 - 1 / cap, free, nothing + 1) > 1 / np.e
     values = solve_chain(chain, rewards, gamma, free, np.where(model.terminal, 0.0, stuck))
-    return max(float(values[start]), stuck)
+    # No episode is worse than one that runs to the cap, unless some moves carry extra penalties.
+    penalised = rewards.min(where=free, initial=0.0) < stuck / cap - 1e-9
+    return float(values[start] if penalised else max(values[start], stuck))

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import compilable
-from ..protocol import ALL, Flags, Floats, States
+from ..protocol import ALL, Counts, Flags, Floats, States
+
+
+class EndlessRewardError(ValueError):
+    """With γ = 1, a loop through this state pays for ever."""
+
+    def __init__(self, state: int) -> None:
+        super().__init__(f"a loop through state {state} pays for ever")
+        self.state = state
 
 
 @compilable
@@ -56,6 +64,12 @@ class Model(NamedTuple):
         if len(self.chances) == 1:
             return np.asarray(by_slot @ self.chances[0].T)
         return np.asarray(np.einsum("sak,sk->sa", self.chances[self.row[states]], by_slot))
+
+    def following(self, policy: Counts) -> "Model":
+        """The model whose only action is the policy's."""
+        states = np.arange(len(policy), dtype=np.int32)
+        chances, rewards = self.chances[self.row, policy], self.rewards[states, policy]
+        return Model(self.successors, chances[:, None], states, rewards[:, None], self.terminal)
 
     def all_one_step(self, values: Floats, gamma: float, states: slice = ALL) -> Floats:
         return self.rewards[states] + gamma * self.expect(values[self.successors[states]], states)

@@ -8,6 +8,7 @@ import numpy as np
 from ..compiled import compiled
 from ..protocol import Counts, Flags, Floats, States
 from .evaluation import follow, solve_chain
+from .loops import check_bounded, idling_actions, keeps_going, with_resting
 from .model import Model
 from .routes import homing_policy, moves_to_end, sure_routes
 
@@ -15,6 +16,7 @@ from .routes import homing_policy, moves_to_end, sure_routes
 PRECISION = 1e-13
 NO_ROUTE = -1e100  # finite, since 0 × ∞ is not 0
 BACKUPS_PER_CALL = 1_000_000  # Ctrl-C is heard between calls
+MOST_SWEEPS = 100_000  # with γ all but 1, or a loop that breaks even, sweeps may never settle
 
 
 class Plan(NamedTuple):
@@ -47,6 +49,28 @@ class Planner:
         self.depth = self.distances[np.isfinite(self.distances)].max(initial=1)
 
     def solve(self, method: str = "auto") -> Plan:
+        """Raises EndlessRewardError if the best value is infinite."""
+        model = self.model
+        if self.gamma < 1 or not (model.rewards[keeps_going(model)] >= 0).any():
+            return self.best_that_ends(method)
+        check_bounded(model)
+        # Sweeps can be misled by a loop that costs nothing; an exact evaluation cannot.
+        plan = self.policy_iteration(self.best_that_ends(method).policy)
+        return self.or_idling(plan)
+
+    def or_idling(self, plan: Plan) -> Plan:
+        """Where moves are free, never ending is worth 0, which may beat every way to end."""
+        idling = idling_actions(self.model)
+        if (plan.values[idling.any(axis=1)] >= 0).all():
+            return plan
+        wider = Planner(with_resting(self.model, idling), self.gamma)
+        first = homing_policy(wider.model, wider.allowed, wider.distances)
+        first[:-1][self.free] = plan.policy[self.free]
+        values, policy = (column[:-1] for column in wider.policy_iteration(first))
+        resting = policy == idling.shape[1]
+        return Plan(np.asarray(values, float), np.where(resting, idling.argmax(axis=1), policy))
+
+    def best_that_ends(self, method: str) -> Plan:
         if method == "value-iteration":
             return self.value_iteration()
         # Sweeps are far quicker across rooms, and linear solves along corridors. A small model is
@@ -56,7 +80,7 @@ class Planner:
             return self.value_iteration(patience=2 * self.depth)
         return self.policy_iteration(homing_policy(self.model, self.allowed, self.distances))
 
-    def value_iteration(self, patience: float = math.inf) -> Plan:
+    def value_iteration(self, patience: float = MOST_SWEEPS) -> Plan:
         """Sweeps outwards from the endings. After `patience` sweeps, policy iteration finishes."""
         free = np.flatnonzero(self.free).astype(np.int32)
         order = free[np.argsort(self.distances[free], kind="stable")]

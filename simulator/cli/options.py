@@ -10,7 +10,7 @@ import click
 from agents.parameters import SettingError
 from simulator.world.formats import load_maze
 from simulator.world.maze import Cell
-from simulator.world.rewards import REWARDS
+from simulator.world.rewards import REWARDS, Pay
 from simulator.world.world import World
 
 Command = Callable[..., None]
@@ -54,13 +54,18 @@ class WorldOptions:
         return self.applied_to(World(load_maze(source)))
 
     def applied_to(self, world: World) -> World:
-        places = given(start=self.start, goals=tuple(sorted(set(self.goals))) or None)
+        goals = tuple(sorted(set(self.goals)))
+        specials = {cell: it for cell, it in world.maze.specials.items() if cell not in goals}
+        places = given(start=self.start, goals=goals or None)
         faults = given(slip=self.slip, reverse=self.reverse, stall=self.stall)
+        if self.slip is not None:
+            faults |= {"left": 0.0, "right": 0.0}
         return replace(
             world,
-            maze=replace(world.maze, **places),
+            maze=replace(world.maze, specials=specials, **places) if places else world.maze,
             actuators=replace(world.actuators, **faults),
             sensors=self.sensors or world.sensors,
+            pay=Pay() if self.reward else world.pay,
             **given(reward=self.reward, discount=self.gamma),
         )
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from simulator.world.formats.contest_text import draw_contest_text
 from simulator.world.maze import Direction
+from simulator.world.rewards import Pay
 from simulator.world.world import World
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ WIDEST_DRAWING = 32  # cells
 
 
 def print_json(value: object) -> None:
+    if isinstance(value, dict):  # a score that does not exist is null
+        value = {key: None if item != item else item for key, item in value.items()}
     click.echo(json.dumps(value, allow_nan=False))
 
 
@@ -45,12 +48,11 @@ def print_policy(world: World, plan: "Plan") -> None:
 
 
 def describe(world: World) -> str:
-    maze, faults = world.maze, world.actuators
-    failing = [f"{name} {getattr(faults, name):g}" for name in ("slip", "reverse", "stall")]
-    actuators = ", ".join(fault for fault in failing if not fault.endswith(" 0"))
+    maze = world.maze
+    reward = f"reward {world.reward}" if world.pay == Pay() else "its own rewards"
     return (
-        f"{maze.name} ({maze.width}x{maze.height}, {actuators or 'perfect actuators'}, "
-        f"reward {world.reward}, gamma {world.gamma:g})"
+        f"{maze.name} ({maze.width}x{maze.height}, {world.actuators.describe()}, "
+        f"{reward}, gamma {world.gamma:g})"
     )
 
 

@@ -1,8 +1,11 @@
 """mazebot solve"""
 
+import math
 import time
 
 import click
+
+from simulator.world.maze import WorldError
 
 from .options import WorldOptions, json_option, seed_option, world_options
 from .output import describe, plan_fields, print_json, print_policy
@@ -18,21 +21,35 @@ from .output import describe, plan_fields, print_json, print_policy
     default="auto",
     help="auto takes the one that is faster for the maze.",
 )
+@click.option(
+    "--at",
+    type=click.IntRange(0),
+    metavar="MOVE",
+    default=0,
+    help="Solve a changing world as it stands after this many moves.",
+)
 @json_option
-def solve(maze: str, options: WorldOptions, seed: int, method: str, as_json: bool) -> None:
+def solve(maze: str, options: WorldOptions, seed: int, method: str, at: int, as_json: bool) -> None:
     """Find the best policy exactly, from the true model."""
     from agents.compiled import seconds_compiling
     from simulator.lab import scoring
 
-    world = options.load(maze)
+    world = options.load(maze).at(at)
     world.check_solvable()
     started = time.perf_counter() - seconds_compiling()
     plan = scoring.solve(world, method)
     seconds = time.perf_counter() - seconds_compiling() - started
     start_value = float(plan.values[world.start])
+    if math.isnan(start_value):
+        raise WorldError(
+            f"every route in {world.maze.name} risks a place with no way out, so with gamma 1 "
+            "the start has no value: use a --gamma below 1"
+        )
     if as_json:
         print_json({"start_value": start_value, **plan_fields(world, plan), "seconds": seconds})
     else:
         print_policy(world, plan)
         click.echo(f"Solved {describe(world)} in {seconds:.3g} s.")
         click.echo(f"Value at the start: {start_value:.6f}")
+        if (move := world.next_change(at)) is not None:
+            click.echo(f"The world changes at move {move:,}: add --at {move} to solve that.")

@@ -1,13 +1,19 @@
 """A grid of cells with thin walls. (0, 0) is the bottom-left cell; x grows east, y north."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .graph import as_graph, moves_from
+
+if TYPE_CHECKING:  # they are written in terms of this module
+    from .motions import Motions
+    from .specials import Special
 
 Cell = tuple[int, int]
 T = TypeVar("T", bound=np.generic)
@@ -56,6 +62,26 @@ def centre_cells(width: int, height: int) -> tuple[Cell, ...]:
     return tuple(sorted((x, y) for x in columns for y in rows))
 
 
+def closed_walls(walls: NDArray[np.uint8], solid: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """A wall on either side blocks both ways; so do solid cells and the grid's edge."""
+    height, width = walls.shape
+    check_size(width, height)
+    own = np.where(solid, np.uint8(15), walls)
+    padded = np.full((height + 2, width + 2), 15, np.uint8)
+    padded[1:-1, 1:-1] = own
+    for side in Direction:
+        dx, dy = side.offset
+        beyond = padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
+        own |= (beyond & side.turned(2).wall != 0) * np.uint8(side.wall)
+    return np.ascontiguousarray(own)
+
+
+def walls_from_lines(across: NDArray[np.bool_], upright: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Wall bits from the H+1 lines of walls between rows and the W+1 between columns."""
+    closed = (across[1:], upright[:, 1:], across[:-1], upright[:, :-1])
+    return np.asarray(sum(closed[side] * np.uint8(side.wall) for side in Direction), np.uint8)
+
+
 @dataclass(frozen=True, eq=False)
 class Maze:
     """Both arrays are indexed [y, x]. Make one with `Maze.build`."""
@@ -63,8 +89,9 @@ class Maze:
     walls: NDArray[np.uint8]
     solid: NDArray[np.bool_]
     start: Cell
-    goals: tuple[Cell, ...]
+    goals: tuple[Cell, ...]  # none in a world that goes on for ever
     name: str
+    specials: Mapping[Cell, "Special"] = field(default_factory=dict)
 
     @classmethod
     def build(
@@ -75,30 +102,39 @@ class Maze:
         start: Cell = (0, 0),
         goals: Iterable[Cell] = (),
         name: str = "maze",
+        specials: Mapping[Cell, "Special"] | None = None,
     ) -> "Maze":
-        """A wall on either side blocks both ways; so do solid cells and the grid's edge."""
-        height, width = walls.shape
-        check_size(width, height)
+        """With no goals given, the centre is the goal."""
         solid = np.zeros(walls.shape, bool) if solid is None else solid
-        own = np.where(solid, np.uint8(15), walls)
-        padded = np.pad(own, 1, constant_values=15)
-        for side in Direction:
-            dx, dy = side.offset
-            beyond = padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
-            own[beyond & side.turned(2).wall != 0] |= side.wall
-        return cls(
-            own, solid, start, tuple(sorted(set(goals))) or centre_cells(width, height), name
-        )
+        goals = tuple(sorted(set(goals))) or centre_cells(walls.shape[1], walls.shape[0])
+        return cls(closed_walls(walls, solid), solid, start, goals, name, dict(specials or {}))
+
+    def with_walls(self, walls: NDArray[np.uint8], solid: NDArray[np.bool_]) -> "Maze":
+        return replace(self, walls=closed_walls(walls, solid), solid=solid)
 
     def __post_init__(self) -> None:
-        for role, (x, y) in [("start", self.start), *(("goal", goal) for goal in self.goals)]:
-            if not (0 <= x < self.width and 0 <= y < self.height):
-                raise WorldError(
-                    f"the {role} {x},{y} is outside the maze: "
-                    f"x is 0 to {self.width - 1} and y is 0 to {self.height - 1}"
-                )
-            if self.solid[y, x]:
-                raise WorldError(f"the {role} {x},{y} is a solid cell: choose a free one")
+        from .motions import check_specials
+
+        self.check_free("start", self.start)
+        for goal in self.goals:
+            self.check_free("goal", goal)
+        check_specials(self)
+
+    def holds(self, cell: Cell) -> bool:
+        height, width = self.walls.shape
+        return bool(0 <= cell[0] < width and 0 <= cell[1] < height)
+
+    def check_inside(self, role: str, cell: Cell) -> None:
+        if not self.holds(cell):
+            raise WorldError(
+                f"the {role} {cell[0]},{cell[1]} is outside the maze: "
+                f"x is 0 to {self.width - 1} and y is 0 to {self.height - 1}"
+            )
+
+    def check_free(self, role: str, cell: Cell) -> None:
+        self.check_inside(role, cell)
+        if self.solid[cell[1], cell[0]]:
+            raise WorldError(f"the {role} {cell[0]},{cell[1]} is a solid cell: choose a free one")
 
     @property
     def width(self) -> int:
@@ -130,22 +166,53 @@ class Maze:
         return marked
 
     @cached_property
+    def special_states(self) -> dict["Special", NDArray[np.int32]]:
+        """The states of each different special cell."""
+        groups: dict[Special, list[int]] = {}
+        for cell, special in self.specials.items():
+            groups.setdefault(special, []).append(self.state(cell))
+        return {special: np.array(states, np.int32) for special, states in groups.items()}
+
+    def is_a(self, kind: type["Special"]) -> NDArray[np.bool_]:
+        marked = np.zeros(self.states, bool)
+        for special, states in self.special_states.items():
+            marked[states] = isinstance(special, kind)
+        return marked
+
+    @cached_property
+    def is_terminal(self) -> NDArray[np.bool_]:
+        from .specials import Pit
+
+        return self.is_goal | self.is_a(Pit)
+
+    @cached_property
+    def cells_in_use(self) -> set[Cell]:
+        """Those that cannot be made solid."""
+        targets = (getattr(special, "to", self.start) for special in self.special_states)
+        return {self.start, *self.goals, *self.specials, *targets}
+
+    @cached_property
     def neighbours(self) -> NDArray[np.int32]:
-        """[state, direction]: where a move ends; the same state if a wall is in the way."""
+        """[state, direction]: the next cell; the same state if a wall is in the way."""
         strides = np.array([self.state(side.offset) for side in Direction], np.int32)
         bits = np.array([side.wall for side in Direction], np.uint8)
         is_open = self.walls.reshape(-1, 1) & bits == 0
         return np.asarray(np.arange(self.states, dtype=np.int32)[:, None] + is_open * strides)
 
     @cached_property
-    def goal_distances(self) -> NDArray[np.float64]:
-        """Moves from each state to the nearest goal; infinite where there is no way."""
-        from scipy.sparse import csgraph, csr_array
+    def motions(self) -> "Motions":
+        from .motions import trace_motions
 
-        ends = self.neighbours.ravel()
-        rows = np.arange(0, len(ends) + 1, len(Direction), dtype=np.int32)
-        graph = csr_array((np.ones(len(ends)), ends, rows), shape=(self.states, self.states))
-        return csgraph.dijkstra(graph, indices=np.flatnonzero(self.is_goal), min_only=True)
+        return trace_motions(self)
+
+    @cached_property
+    def goal_distances(self) -> NDArray[np.float64]:
+        """Faultless moves from each state to the nearest goal; infinite where there is no way."""
+        goals = np.flatnonzero(self.is_goal).tolist()
+        if not self.specials:  # every move can be undone
+            return moves_from(goals, as_graph(self.neighbours))
+        commanded = self.motions.arrivals[:, : len(Direction)]
+        return moves_from(goals, as_graph(commanded, ~self.is_terminal[:, None]).T.tocsr())
 
     @property
     def shortest_path(self) -> int | None:

@@ -1,0 +1,77 @@
+"""Loops that matter when γ = 1: those that pay for ever, and those that cost nothing."""
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from ..protocol import Flags
+from .evaluation import Chain, follow, solve_chain
+from .model import EndlessRewardError, Model
+from .routes import moves_to
+
+SPECK = 1e-9  # of the rewards at stake; a gain this small is rounding
+
+
+def keeps_going(model: Model) -> Flags:
+    """[state, action]: the actions that cannot end the episode. Only they can form a loop."""
+    may_end = model.expect(model.terminal[model.successors]) > 0
+    return np.asarray(~may_end & ~model.terminal[:, None])
+
+
+def check_bounded(model: Model) -> None:
+    """Raises if some loop pays for ever.
+
+    This is policy iteration for a robot that may stop anywhere, and at first does so everywhere.
+    A strict improvement can close a loop only if that loop gains on average.
+    """
+    rewards = np.where(keeps_going(model), model.rewards, -np.inf)
+    speck = SPECK * max(rewards.max(), 1e-3 * np.abs(model.rewards[~model.terminal]).max(initial=0))
+    looping = model._replace(rewards=rewards)
+    values, policy = np.zeros(len(rewards)), np.zeros(len(rewards), np.int64)
+    moving = np.zeros(len(rewards), bool)
+    while True:
+        q = looping.all_one_step(values, 1.0)
+        better = q.max(axis=1) > values * (1 + SPECK) + speck
+        if not better.any():
+            return
+        policy[better], moving[better] = q.argmax(axis=1)[better], True
+        chain, paid = follow(model, policy)
+        trapped = np.isinf(moves_to(~moving, chain))
+        if trapped.any():
+            raise EndlessRewardError(
+                int(np.where(on_loops(chain, trapped), paid, -np.inf).argmax())
+            )
+        values = solve_chain(chain, paid, 1.0, moving, np.zeros(len(values)))
+
+
+def on_loops(chain: Chain, among: Flags) -> Flags:
+    """The states that the chain keeps coming back to."""
+    groups = csgraph.connected_components(chain, connection="strong")[1]
+    sources, targets = (groups[states] for states in chain.nonzero())
+    return np.asarray(among & ~np.isin(groups, sources[sources != targets]))
+
+
+def idling_actions(model: Model) -> Flags:
+    """[state, action]: those by which the robot can go on for ever, paying and earning nothing."""
+    idling = keeps_going(model) & (model.rewards == 0)
+    while True:
+        leaving = idling & (model.expect(~idling.any(axis=1)[model.successors]) > 0)
+        if not leaving.any():
+            return idling
+        idling &= ~leaving
+
+
+def with_resting(model: Model, idling: Flags) -> Model:
+    """Adds a last action, which stands for idling for ever, and a last state that it ends in.
+
+    Where the robot cannot idle, that action stays put at a cost, so it is never chosen.
+    """
+    states = len(idling)
+    can_idle = np.append(idling.any(axis=1), True)
+    successors = np.pad(model.successors, ((0, 1), (0, 1)), constant_values=states)
+    successors[~can_idle, -1] = np.flatnonzero(~can_idle)
+    chances = np.pad(model.chances, ((0, 0), (0, 1), (0, 1)))
+    chances[:, -1, -1] = 1
+    rewards = np.pad(model.rewards, ((0, 1), (0, 1)))
+    rewards[~can_idle, -1] = -np.abs(rewards).max()
+    terminal = np.append(model.terminal, True)
+    return Model(successors, chances, np.pad(model.row, (0, 1)), rewards, terminal)
