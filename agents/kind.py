@@ -22,6 +22,7 @@ class Kind(Generic[A]):
     parameters: tuple[Number | Choice, ...]
     # Given an earlier agent, the new one goes on from what that has learned.
     build: Callable[[Settings, np.random.Generator, A | None], A]
+    teachable: bool = True  # False if learning from moves that someone else picked would be wrong
 
     def parse(self, given: Mapping[str, Value]) -> dict[str, Value]:
         by_name = {parameter.name: parameter for parameter in self.parameters}
