@@ -52,7 +52,7 @@ def on_loops(chain: Chain, among: Flags) -> Flags:
 
 def idling_actions(model: Model) -> Flags:
     """[state, action]: those by which the robot can go on for ever, paying and earning nothing."""
-    idling = keeps_going(model) & (model.rewards == 0)
+    idling: Flags = keeps_going(model) & (model.rewards == 0)
     while True:
         leaving = idling & (model.expect(~idling.any(axis=1)[model.successors]) > 0)
         if not leaving.any():

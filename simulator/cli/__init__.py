@@ -10,7 +10,10 @@ from agents.parameters import SettingError
 from simulator.world.maze import WorldError
 
 from .agents import agents
+from .convert import convert
+from .generate import generate
 from .info import info
+from .mazes import mazes
 from .solve import solve
 from .train import train
 from .window import WINDOW_COMMANDS
@@ -19,7 +22,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[*WINDOW_COMMANDS, train, solve, info, agents],
+    commands=[*WINDOW_COMMANDS, train, solve, info, generate, convert, mazes, agents],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 def mazebot() -> None:

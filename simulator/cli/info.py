@@ -2,7 +2,8 @@
 
 import click
 
-from simulator.world.maze import WorldError
+from simulator.world.formats.writing import listed
+from simulator.world.maze import Maze, WorldError
 
 from .options import WorldOptions, json_option, seed_option, world_options
 from .output import print_json
@@ -29,10 +30,15 @@ def info(mazes: tuple[str, ...], options: WorldOptions, seed: int, as_json: bool
             facts = ("width", "height", "start", "goals", "shortest_path")
             print_json({"file": source} | {fact: getattr(maze, fact) for fact in facts})
         else:
-            start, *goals = (f"{x},{y}" for x, y in (maze.start, *maze.goals))
-            moves = maze.shortest_path
-            route = "the goal is unreachable" if moves is None else f"shortest path {moves:,} moves"
-            size = f"{maze.width}x{maze.height}"
-            click.echo(f"{source}: {size}, start {start}, goal {' '.join(goals)}, {route}")
+            click.echo(f"{source}: {summary(maze)}")
     if failed:
         raise click.exceptions.Exit(2)
+
+
+def summary(maze: Maze) -> str:
+    opening = f"{maze.width}x{maze.height}, start {listed((maze.start,))}"
+    if not maze.goals:
+        return f"{opening}, no goal"
+    moves = maze.shortest_path
+    route = "the goal is unreachable" if moves is None else f"shortest path {moves:,} moves"
+    return f"{opening}, goal {listed(maze.goals)}, {route}"

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from agents.parameters import SettingError
-from simulator.world.formats import load_maze
+from simulator.world.formats import load_world
+from simulator.world.formats.writing import WRITERS
 from simulator.world.maze import Cell
 from simulator.world.rewards import REWARDS, Pay
 from simulator.world.world import World
@@ -51,7 +52,7 @@ class WorldOptions:
     sensors: bool
 
     def load(self, source: str) -> World:
-        return self.applied_to(World(load_maze(source)))
+        return self.applied_to(load_world(source))
 
     def applied_to(self, world: World) -> World:
         goals = tuple(sorted(set(self.goals)))
@@ -127,7 +128,12 @@ length_options = stacked(
     ),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
-force_option = click.option("--force", is_flag=True, help="Overwrite a file of another kind.")
+force_option = click.option(
+    "--force", is_flag=True, help="Overwrite a file that holds something else."
+)
+format_option = click.option(
+    "--format", "form", type=click.Choice(list(WRITERS)), help="[default: by the file's extension]"
+)
 
 
 def run_length(steps: int | None, episodes: int | None) -> dict[str, int]:

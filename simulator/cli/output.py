@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.world.formats.contest_text import draw_contest_text
+from simulator.world.formats.files import write_atomically
+from simulator.world.formats.writing import encode_world
 from simulator.world.maze import Direction
 from simulator.world.rewards import Pay
 from simulator.world.world import World
@@ -62,3 +64,15 @@ def check_replaceable(path: Path, is_ours: Callable[[Path], bool], force: bool) 
         raise click.UsageError(f"cannot write {path}: there is no folder {path.parent}")
     if path.is_file() and path.stat().st_size and not force and not is_ours(path):
         raise click.UsageError(f"{path} holds something else: choose another name, or add --force")
+
+
+def write_world(world: World, path: Path, form: str | None, force: bool) -> None:
+    """Another maze may be somebody's work, so only the very same bytes are replaced unasked."""
+    data, lost = encode_world(world, path, form)
+    check_replaceable(
+        path, lambda old: old.stat().st_size == len(data) and old.read_bytes() == data, force
+    )
+    write_atomically(path, data)
+    click.echo(f"Wrote {path}.", err=True)
+    if lost:
+        click.echo(f"It cannot hold {'; '.join(lost)}. A .toml file holds everything.", err=True)
