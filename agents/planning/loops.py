@@ -45,6 +45,8 @@ def check_bounded(model: Model) -> None:
 
 def on_loops(chain: Chain, among: Flags) -> Flags:
     """The states that the chain keeps coming back to."""
+    chain = chain.copy()
+    chain.sum_duplicates()  # scipy's search never ends if an edge is listed twice
     groups = csgraph.connected_components(chain, connection="strong")[1]
     sources, targets = (groups[states] for states in chain.nonzero())
     return np.asarray(among & ~np.isin(groups, sources[sources != targets]))
@@ -54,7 +56,7 @@ def idling_actions(model: Model) -> Flags:
     """[state, action]: those by which the robot can go on for ever, paying and earning nothing."""
     idling: Flags = keeps_going(model) & (model.rewards == 0)
     while True:
-        leaving = idling & (model.expect(~idling.any(axis=1)[model.successors]) > 0)
+        leaving = idling & (model.expect(idling.sum(axis=1)[model.successors] == 0) > 0)
         if not leaving.any():
             return idling
         idling &= ~leaving

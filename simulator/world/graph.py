@@ -28,4 +28,4 @@ def moves_from(sources: list[int], graph: "csr_array[np.float64]") -> NDArray[np
 
     if not sources:
         return np.full(graph.shape[0], np.inf)
-    return csgraph.dijkstra(graph, indices=sources, min_only=True)
+    return csgraph.dijkstra(graph, indices=sources, unweighted=True, min_only=True)

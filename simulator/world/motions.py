@@ -62,7 +62,8 @@ def blown(maze: Maze, states: NDArray[np.int32], wind: Wind) -> NDArray[np.int32
 def most_successors(maze: Maze) -> int:
     """How many states one state could lead to, wherever walls are put."""
     winds = [special.strength for special in maze.special_states if isinstance(special, Wind)]
-    return MOTIONS + 3 * max(winds, default=0)  # the robot's own lane and the two beside it
+    # Wind can leave the robot anywhere along its own lane, or the two beside it.
+    return max((4 + 3 * strength for strength in winds), default=MOTIONS)
 
 
 def ways_out_of_solids(maze: Maze) -> NDArray[np.int32]:

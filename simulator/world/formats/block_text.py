@@ -1,5 +1,7 @@
 """A character per cell: # solid, . or a space free, S and G. Also FrozenLake's S F H G."""
 
+from statistics import mode
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,17 +38,18 @@ def sketch_blocks(text: str, legend: Legend = LAKE, top: int = 0, titled: bool =
     drawing.check([[alphabet + " "]])
     # Editors strip trailing spaces, so short rows are whole only where a space is the free cell.
     if drawing.among(free).any() and not any(" " in row.strip() for row in rows):
-        check_even([len(row.strip()) for row in rows], top, left)
+        check_even({line: len(row.strip()) for line, row in enumerate(rows, top)}, left)
         drawing.check([[alphabet]])
     return drawing.sketch(solid, legend)
 
 
-def check_even(lengths: list[int], top: int, left: int = 0) -> None:
-    usual = max(dict.fromkeys(lengths), key=lambda length: length and lengths.count(length))
-    for row, length in enumerate(lengths):
+def check_even(lengths: dict[int, int], left: int = 0) -> None:
+    """`lengths` has the number of cells on each line."""
+    usual = mode(filter(None, lengths.values()))
+    for line, length in lengths.items():
         if length != usual:
             problem = f"this row has {length} cells and others have {usual}"
-            refuse_at(top + row, left + min(length, usual), problem)
+            refuse_at(line, left + min(length, usual), problem)
 
 
 def draw_blocks(maze: Maze, labels: NDArray[np.str_] | None = None) -> str:

@@ -36,7 +36,7 @@ def is_prose(line: str, alphabet: str) -> bool:
     """Tells a title or a caption from a row with a slip in it, which has to be reported."""
     ink = "".join(line.split())
     foreign = ink.translate(dict.fromkeys(map(ord, alphabet)))
-    words = re.findall(r"[^\W\d_]{2,}", line)
+    words = re.findall(r"[^\W\d_]{2,}", line) if len(line.split()) > 1 else []
     return 2 * len(foreign) > len(ink) or any(len(set(w) - set(alphabet)) > 1 for w in words)
 
 

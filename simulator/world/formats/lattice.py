@@ -23,7 +23,15 @@ def find_lattice(dark: Pixels) -> Lattice | None:
     thickness = wall_thickness(dark)
     if thickness is None:
         return None
-    seen = [wall_lines(pixels, thickness) for pixels in (dark, dark.T)]
+    lattice = fit_lattice(dark, thickness, dark, dark.T)
+    if lattice is None and thickness > 1:  # frayed edges can pass for the ends of walls
+        return fit_lattice(dark, thickness, *(uprights(side, thickness) for side in (dark, dark.T)))
+    return lattice
+
+
+def fit_lattice(dark: Pixels, thickness: int, *views: Pixels) -> Lattice | None:
+    """The views show the lines between columns, and then those between rows, upright."""
+    seen = [wall_lines(view, thickness) for view in views]
     pitch = min(np.diff(lines).min() for lines in seen)
     if pitch < max(SMALLEST_PITCH, 2.5 * thickness):
         return None
@@ -43,6 +51,11 @@ def find_lattice(dark: Pixels) -> Lattice | None:
     return Lattice(rows, columns, across == 1, upright == 1, cells > 0.9)
 
 
+def uprights(dark: Pixels, thickness: int) -> Pixels:
+    """The pixels that stay dark downwards for longer than a level wall is thick."""
+    return dark & np.roll(dark, thickness // 2 + 1, axis=0) & np.roll(dark, thickness + 2, axis=0)
+
+
 def dark_runs(dark: Pixels) -> tuple[Places, Places]:
     """The first column and the length of each run, in a few hundred rows from top to bottom."""
     sample = dark[np.unique(np.linspace(0, len(dark) - 1, 401).astype(int))]
@@ -53,7 +66,11 @@ def dark_runs(dark: Pixels) -> tuple[Places, Places]:
 def wall_thickness(dark: Pixels) -> int | None:
     """The least of the common lengths of a run, since most runs cut across a wall."""
     counts = np.bincount(np.concatenate([dark_runs(dark)[1], dark_runs(dark.T)[1]]))
-    return int((counts >= counts.max() / 3).argmax()) if len(counts) else None
+    if not len(counts):
+        return None
+    common = np.append(counts >= counts.max() / 5, False)
+    least = int(common.argmax())
+    return least + int(common[least + 1])  # in a rescaled picture, it varies by a pixel
 
 
 def wall_lines(dark: Pixels, thickness: int) -> NDArray[np.float64]:
@@ -62,7 +79,7 @@ def wall_lines(dark: Pixels, thickness: int) -> NDArray[np.float64]:
     whole = lengths >= thickness - 1
     firsts, lengths = firsts[whole], lengths[whole]
     ends = np.concatenate([firsts + thickness / 2, firsts + lengths - thickness / 2])
-    places, counts = np.unique(ends, return_counts=True)
+    places, counts = np.unique(ends if len(ends) else np.zeros(1), return_counts=True)
     # Smoothed or rescaled lines wander by a pixel, and a wall may stop short of its post.
     group = np.cumsum(np.diff(places, prepend=places[0]) > (thickness if thickness > 1 else 0.5))
     lines = np.bincount(group, places * counts) / np.bincount(group, counts)

@@ -3,7 +3,7 @@
 import re
 
 from ..maze import WorldError, check_size
-from .drawing import Drawing, indentation, lines_of, refuse_at
+from .drawing import Drawing, indentation, is_prose, lines_of, refuse_at
 from .sketch import Sketch
 
 FREE, SOLID = ".GS", "@OTW"  # G is ground and S is swamp
@@ -27,6 +27,8 @@ def sketch_moving_ai(text: str) -> Sketch:
     lines = [line.rstrip() for line in lines_of(text.rstrip())]
     top = next((n for n in range(header.count("\n") + 1, len(lines)) if lines[n]), len(lines))
     rows = lines[top:]
+    if all(not line or is_prose(line, FREE + SOLID) for line in rows[height:]):  # a caption
+        rows = rows[:height]
     if len(rows) != height:
         raise WorldError(f"the header says height {height}, but the map has {len(rows)} rows")
     left = indentation(rows)

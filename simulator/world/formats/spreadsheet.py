@@ -7,7 +7,7 @@ import numpy as np
 
 from ..maze import LARGEST_SIDE, Maze, WorldError, check_size
 from .block_text import check_even, draw_blocks, in_blocks
-from .drawing import TOO_LARGE, Drawing, lines_of, refuse_at, rows_between_prose
+from .drawing import TOO_LARGE, Drawing, lines_of, refuse_at
 from .sketch import Sketch
 
 ALPHABET = '01#.SGsg,;"'
@@ -43,17 +43,26 @@ def sketch_spreadsheet(text: str, separator: str) -> Sketch:
     lines = lines_of(text)
     if max(line.count(separator) for line in lines) > 2 * LARGEST_SIDE:
         raise WorldError(f"a row of so many fields is {TOO_LARGE}")
-    fields = [split(line, separator) for line in lines]
-    rows = ["".join(map(symbol, row)) for row in fields]
+    rows: dict[int, str] = {}  # by line, so that blank lines can be passed over
+    prose: list[int] = []
+    for number, line in enumerate(lines):
+        row = "".join(map(symbol, split(line, separator)))
+        if is_title(row):
+            prose.append(number)
+        elif row:
+            rows[number] = row
     symbol.cache_clear()
-    worded = [as_words(row, cells) for row, cells in zip(rows, fields, strict=True)]
-    span = rows_between_prose(worded, ".#SG")
-    rows, top = rows[span], span.start
-    for number, row in enumerate(rows, top):
-        if (column := row.find(STRAY)) >= 0:
-            found = fields[number][column].strip()[:20]
-            refuse_at(number, column, f"found {found!r}, expected 0, 1, #, S, G or nothing")
-    return without_margins(rows, top).sketch("#", {})
+    filled = [number for number, row in rows.items() if row.strip()]
+    if not filled:
+        raise WorldError("no maze found: a sheet's fields are 0, 1, #, S, G or empty")
+    for number in sorted([*rows, *prose]):
+        if filled[0] <= number <= filled[-1] and STRAY in rows.get(number, STRAY):
+            refuse_stray(number, split(lines[number], separator))
+    symbol.cache_clear()
+    starts = [(number, row) for number, row in rows.items() for _ in range(row.count("S"))]
+    if len(starts) > 1:
+        refuse_at(starts[1][0], starts[1][1].rindex("S"), "a second start; keep one S")
+    return without_margins(rows, min(prose, default=len(lines)) < filled[0]).sketch("#", {})
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -64,28 +73,34 @@ def split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def as_words(row: str, fields: list[str]) -> str:
-    """For telling titles from rows. Empty fields count as cells, except beside other text."""
-    if STRAY not in row:
-        return row.replace(" ", ".")
-    return " ".join(f if c == STRAY else c for c, f in zip(row, fields, strict=True))
+def is_title(row: str) -> bool:
+    """A row with one bad field is not a title, and has to be reported."""
+    filled = row.replace(" ", "")
+    marked = "S" in row or "G" in row
+    return filled.startswith(STRAY) and not marked and 2 * row.count(STRAY) >= len(filled)
 
 
-def without_margins(rows: list[str], top: int) -> Drawing:
+def refuse_stray(number: int, fields: list[str]) -> None:
+    column = list(map(symbol, fields)).index(STRAY)
+    found = fields[column].strip()[:20]
+    refuse_at(number, column, f"found {found!r}, expected 0, 1, #, S, G or nothing")
+
+
+def without_margins(rows: dict[int, str], titled: bool) -> Drawing:
     """Empty fields round the maze are margin if it has a wall all round or writes free as 0."""
-    drawing = Drawing.of(rows, max(map(len, rows)), top)
+    drawing = Drawing.of(list(rows.values()), max(map(len, rows.values())), 0)
     ys, xs = (np.flatnonzero((~drawing.among(" ")).any(axis=axis)) for axis in (1, 0))
-    if not len(ys):
-        raise WorldError("no maze found: every field is empty")
-    first, left = int(ys[0]), int(xs[0])
-    inner = Drawing(drawing.codes[first : ys[-1] + 1, left : xs[-1] + 1], top + first, left)
+    inner = drawing._replace(codes=drawing.codes[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1])
     solid = inner.among("#")
     if inner.among(".").any():
-        lengths = [min(len(row), int(xs[-1]) + 1) for row in rows[first : ys[-1] + 1]]
-        check_even(lengths, inner.top)
+        numbers = list(rows)[ys[0] : ys[-1] + 1]
+        check_even({number: min(len(rows[number]), int(xs[-1]) + 1) for number in numbers})
         drawing = inner
     elif min(solid.shape) > 2 and solid[[0, -1]].all() and solid[:, [0, -1]].all():
         drawing = inner
+    elif titled and ys[0]:
+        problem = "an empty row under a title could be a gap or free cells: delete it, or the title"
+        refuse_at(min(rows), 0, problem)
     check_size(drawing.codes.shape[1], drawing.codes.shape[0])
     return drawing
 

@@ -138,6 +138,8 @@ def spell(value: object) -> str:
             return spell(value.name.lower())
         case str() | bool():
             return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        case float() if value.is_integer():
+            return str(int(value))
         case tuple() | list():
             return f"[{', '.join(map(spell, value))}]"
         case Actuators():

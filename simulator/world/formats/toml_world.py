@@ -26,9 +26,7 @@ KINDS: dict[str, type[Special]] = {
 }
 RESERVED = "SGsg#.oO+-|'\"\\"
 SPARE_MARKS = [mark for mark in string.ascii_letters + string.digits if mark not in RESERVED]
-OUR_KEYS = re.compile(
-    r"""^[ \t]*["']?(format["']?[ \t]*=[ \t]*\d|maze["']?[ \t]*=)""", re.MULTILINE
-)
+OUR_KEYS = re.compile(r"""^[ \t]*["']?(format|maze)["']?[ \t]*=""", re.MULTILINE)
 
 
 class Placed(NamedTuple):
@@ -87,7 +85,7 @@ def world_from_toml(text: str, name: str = "maze") -> World:
         raise WorldError(f"not valid TOML: {error}") from None
     except RecursionError:
         raise WorldError("not valid TOML: its brackets are nested too deeply") from None
-    if (version := table.get("format", VERSION)) != VERSION:
+    if type(version := table.get("format")) is int and version != VERSION:
         raise WorldError(
             f"this is format {version!r}, and this mazebot reads format {VERSION}: update mazebot"
         )

@@ -1,0 +1,139 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from simulator.lab.briefing import task_for
+from simulator.lab.scoring import policy_value, solve
+from simulator.world.actuators import Actuators
+from simulator.world.formats import load_world
+from simulator.world.generators import generate
+from simulator.world.maze import Direction, Maze, WorldError
+from simulator.world.world import World
+from tests.world.reference import best_values, dense, policy_values, random_world, typed
+
+N, E, S, W = Direction
+by_every_method = pytest.mark.parametrize("method", ["auto", "value-iteration", "policy-iteration"])
+
+
+@by_every_method
+def test_discounted_values_match_a_dense_solver(method):
+    for seed in range(60):
+        world = random_world(seed)
+        moves, rewards = dense(world)
+        expected = np.where(world.no_footing, np.nan, best_values(moves, rewards, 0.9))
+        values, policy = solve(world, method)
+        assert values == pytest.approx(expected, abs=1e-8, nan_ok=True), seed
+        achieved = policy_values(moves, rewards, policy, 0.9)
+        assert achieved == pytest.approx(np.nan_to_num(expected), abs=1e-8), seed
+
+
+@by_every_method
+def test_undiscounted_values_are_the_limit_of_discounted_ones(method):
+    """Near γ = 1 a loop that pays or costs for ever shows as a huge value."""
+    refused = lost = 0
+    for seed in range(150):
+        world = random_world(seed, gamma=1.0)
+        moves, rewards = dense(world)
+        limit = best_values(moves, rewards, 1 - 1e-9)
+        if limit.max() > 1e5:
+            refused += 1
+            with pytest.raises(WorldError, match="pays for ever"):
+                solve(world, method)
+            continue
+        lost += limit.min() < -1e5
+        expected = np.where(world.no_footing | (limit < -1e5), np.nan, limit)
+        values, policy = solve(world, method)
+        assert values == pytest.approx(expected, rel=1e-3, abs=1e-3, nan_ok=True), seed
+        valued = np.isfinite(values)
+        achieved = policy_values(moves, rewards, policy, 1 - 1e-9)
+        assert achieved[valued] == pytest.approx(values[valued], rel=1e-3, abs=1e-3), seed
+    assert min(refused, lost) > 3
+
+
+@by_every_method
+@pytest.mark.parametrize(("prize", "value"), [(0.9, -0.1), (1, 0), (1.001, None)])
+def test_a_loop_is_refused_just_when_it_gains(method, prize, value):
+    world = typed("SPG", rest=f"[[prize]]\nmark='P'\nreward={prize}")
+    if value is None:
+        for use in (lambda: solve(world, method), lambda: task_for(world)):
+            with pytest.raises(WorldError, match=r"through [01],0 .* pays for ever.*--gamma"):
+                use()
+    else:
+        assert solve(world, method).values[0] == pytest.approx(value)
+
+
+@by_every_method
+def test_idling_for_free_beats_a_costly_ending(method):
+    world = typed("S.G", "gamma=1\nreward='goal'", "[pay]\ngoal=-1")
+    plan = solve(world, method)
+    assert plan.values.tolist() == [0, 0, 0]
+    assert plan.policy[1] != E
+
+
+@by_every_method
+def test_sealed_cells_and_traps_have_no_value(method):
+    world = typed("..#TS.G", rest="[[teleport]]\nmark='T'\nto=[0,0]")
+    values = solve(world, method).values
+    assert values == pytest.approx([np.nan] * 3 + [-3, -2, -1, 0], nan_ok=True)
+
+
+@by_every_method
+@pytest.mark.parametrize("reward", ["steps", "goal", "inverse-distance", "shaped"])
+def test_default_discounts_keep_the_way_clear_far_from_the_goal(method, reward):
+    corridor = Maze.build(np.zeros((1, 2000), np.uint8), goals=[(1999, 0)])
+    # The last cells also show that the robot does not loiter beside the goal.
+    assert (solve(World(corridor, reward=reward), method).policy[:-1] == E).all()
+
+
+@by_every_method
+def test_a_small_discount_still_points_the_way(method):
+    corridor = Maze.build(np.zeros((1, 500), np.uint8), goals=[(499, 0)])
+    values, policy = solve(World(corridor, reward="goal", discount=0.9), method)
+    assert (policy[:-1] == E).all()
+    assert values[0] == pytest.approx(0.9**498, rel=1e-9, abs=0)
+
+
+@by_every_method
+@pytest.mark.parametrize("slip", [0, 0.2])
+def test_where_every_move_ties_the_policy_still_reaches_the_goal(method, slip):
+    world = World(generate(7, 7, 1), Actuators(slip), "goal", 1.0)
+    values, policy = solve(world, method)
+    assert values[:-1] == pytest.approx(1)
+    assert policy_value(world, policy) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("kind", ["obstacles", "winding"])
+def test_the_methods_agree_on_a_large_maze(kind):
+    world = World(generate(90, 90, 2, kind), Actuators(slip=0.2, stall=0.1))
+    exact = solve(world, "policy-iteration").values
+    for method in ("auto", "value-iteration"):
+        np.testing.assert_allclose(solve(world, method).values, exact, rtol=0, atol=1e-6)
+
+
+def test_sweeps_hand_over_when_they_cannot_settle():
+    world = replace(load_world("gridworld-5x5"), discount=1 - 1e-7)
+    assert solve(world, "value-iteration").values == pytest.approx(2e7, rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_discounted_score_is_the_policys_exact_value(seed):
+    world = random_world(seed)
+    policy = np.random.default_rng(seed).integers(4, size=world.maze.states)
+    expected = policy_values(*dense(world), policy, 0.9)[world.start]
+    assert policy_value(world, policy) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_stuck_episode_counts_as_the_cap():
+    assert policy_value(typed("S.G"), np.array([E, W, N])) == -300
+
+
+def test_a_wrong_arrow_that_is_rarely_met_costs_only_its_share_of_the_cap():
+    world = typed(".#/SG", rest="[actuators]\nleft=0.01")
+    # East veers north once in 100, into a cell where facing north never leads out.
+    assert policy_value(world, np.array([E, N, N, N])) == pytest.approx(-1 - 0.01 * 400)
+
+
+def test_a_penalty_beyond_the_cap_is_scored_in_full():
+    world = typed("PSG", rest="[[pit]]\nmark='P'\nreward=-5000")
+    assert policy_value(world, np.full(3, W)) == -5000
