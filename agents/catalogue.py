@@ -7,9 +7,10 @@ from .model_based.adp import ADP
 from .model_based.rmax import RMAX
 from .model_free.q_learning import Q_LEARNING
 from .parameters import SettingError
+from .scout.agent import SCOUT
 
 AnyKind = Kind[Any]
-KINDS: tuple[AnyKind, ...] = (Q_LEARNING, RMAX, ADP)
+KINDS: tuple[AnyKind, ...] = (Q_LEARNING, RMAX, ADP, SCOUT)
 
 
 def find_kind(name: str) -> AnyKind:

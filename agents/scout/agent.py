@@ -1,0 +1,136 @@
+"""Scout knows only the size of the floor and where the goal is. It learns a map and its motors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import best_action
+from ..insight import BEST_GUESS, UNTRIED, Explanation, figure
+from ..kind import MODEL_BASED, Kind
+from ..parameters import Number, Settings, decades
+from ..protocol import ALL, Counts, Floats, States, Step
+from .faults import SIDES, Faults, first_guess
+from .outlook import TRUST_KEPT, Outlook, first_outlook
+from .route_plan import CELLS_PER_MOVE, RoutePlan, first_plan
+from .wall_map import SURE, blank_map
+
+OPTIMISM = Number(
+    name="optimism",
+    label="Optimism",
+    help="Plans as if a doubtful edge were this many times as likely to be open.",
+    low=1,
+    high=500,
+    stops=decades(0, 3)[:-1],
+    default=100.0,  # less wastes fewer moves, but a run of slips then hides a good route at times
+)
+PATIENCE = 20  # stays in a row, or moves per cell, after which half its commands are random
+STAYS, EPISODE = range(2)
+
+
+@compilable
+class Scout(NamedTuple):
+    faults: Faults
+    outlook: Outlook
+    route_plan: RoutePlan
+    cells_to_doubt: States  # one number
+    streaks: Counts  # STAYS in a row, and moves since an EPISODE ended
+    q: Floats  # of the state that it last acted in
+    noted: Floats  # how likely the last edge that it was sent at was to be open, beforehand
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        self.route_plan.weigh_actions(self.outlook, state, self.q)
+        if self.is_at_a_loss() and rng.random() < 0.5:
+            return int(rng.random() * SIDES)
+        return best_action(self.q, rng)
+
+    def is_at_a_loss(self) -> bool:
+        """Motors that are nothing like its estimate can look like walls, or lead it in circles."""
+        too_long = PATIENCE * len(self.route_plan.goals)
+        return bool(self.streaks[STAYS] >= PATIENCE or self.streaks[EPISODE] >= too_long)
+
+    def learn(self, step: Step) -> None:
+        outlook, plan, walls = self.outlook, self.route_plan, self.outlook.wall_map
+        state, action, arrival = step.state, step.action, step.next_state
+        self.noted[0] = walls.openness[state, action]
+        self.streaks[STAYS] = self.streaks[STAYS] + 1 if arrival == state else 0
+        self.streaks[EPISODE] = 0 if step.terminal else self.streaks[EPISODE] + 1
+        if walls.map_move(state, action, arrival, self.faults):
+            self.faults.update_shares()
+            if arrival != state and arrival == walls.neighbours[state, action]:
+                outlook.trust_again(state, action)
+        elif plan.moves_left(arrival) >= plan.moves_left(state):
+            outlook.distrust(state, action, TRUST_KEPT)
+        walls.map_readings(arrival, step.walls, arrival != state)
+        if plan.goals[arrival]:
+            outlook.successes[0] += 1
+        elif step.terminal:
+            outlook.fence_off(arrival)
+        self.think_ahead(arrival)
+
+    def think_ahead(self, state: int) -> None:
+        """One move's share of the planning. A map that shows no way must be wrong, or old."""
+        outlook, plan, undoubted = self.outlook, self.route_plan, self.cells_to_doubt[0]
+        if outlook.catch_up(self.faults) or undoubted:
+            plan.mark_stale()
+        if undoubted:
+            self.cells_to_doubt[0] = max(undoubted - CELLS_PER_MOVE, 0)
+            for cell in range(self.cells_to_doubt[0], undoubted):
+                outlook.give_another_chance(cell)
+        elif plan.draft_more(outlook) and plan.sees_no_way(outlook, state):
+            self.cells_to_doubt[0], outlook.successes[0] = len(plan.goals), 0
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        """Minus the expected moves to a goal, whatever the reward."""
+        plan = self.route_plan
+        moves = self.outlook.all_moves_after(plan.drafts[plan.in_use[0]], states)
+        return np.where(plan.goals[states, None], 0.0, -moves)
+
+    def wall_chances(self, states: slice = ALL) -> Floats:
+        return 1 - self.outlook.wall_map.openness[states]
+
+    def fault_rates(self) -> Floats:
+        """How often a command goes as told, right, back or left, or stalls."""
+        return self.faults.shares.copy()
+
+    def explain(self, step: Step) -> Explanation:
+        before, after = self.noted[0], self.outlook.wall_map.openness[step.state, step.action]
+        return Explanation(
+            BEST_GUESS if before > SURE else UNTRIED,
+            "P(open) ← P(open) · P(what happened | open) / P(what happened)",
+            figure(after),
+            f"{figure(before)} · {figure(after / before if before else 1)}",
+        )
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"cells_to_doubt": range(len(self.route_plan.goals) + 1)}
+
+
+def build(settings: Settings, rng: np.random.Generator, earlier: Scout | None) -> Scout:
+    layout, optimism = settings.task.layout(), settings[OPTIMISM]
+    if earlier is None:
+        faults = first_guess()
+        return Scout(
+            faults=faults,
+            outlook=first_outlook(blank_map(layout), faults, optimism),
+            route_plan=first_plan(layout),
+            cells_to_doubt=np.zeros(1, np.int32),
+            streaks=np.zeros(2, np.int64),
+            q=np.zeros(SIDES),
+            noted=np.zeros(1),
+        )
+    same_goals = np.array_equal(layout.goals, earlier.route_plan.goals)
+    plan = earlier.route_plan if same_goals else first_plan(layout)
+    if optimism != earlier.outlook.optimism:
+        plan.mark_stale()
+    return earlier._replace(outlook=earlier.outlook._replace(optimism=optimism), route_plan=plan)
+
+
+SCOUT = Kind(
+    name="scout",
+    title="Scout",
+    family=MODEL_BASED,
+    summary="Maps the walls and its own faults in as few moves as it can: made for real robots.",
+    parameters=(OPTIMISM,),
+    build=build,
+)

@@ -1,0 +1,116 @@
+"""Keeps the expected moves from every cell up to date, with bounded work on each move.
+
+A wave from the goals drafts the next plan, a slice each move, while the robot follows the last.
+A small maze is one slice. In a large one, a wave around the robot mends the plan meanwhile.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import best_value
+from ..model_based.state_queue import StateQueue, queue_of
+from ..protocol import Counts, Flags, Floats, Layout, States
+from .faults import SIDES
+from .outlook import Outlook
+from .wave import Wave, still_wave
+
+CELLS_PER_MOVE = 512
+WAVES_PER_CHANGE = 3  # each refines the cost of slips
+FLAW = 0.25  # moves by which a cell may disagree with its neighbours before it is mended
+
+
+@compilable
+class RoutePlan(NamedTuple):
+    goals: Flags
+    goal_states: States
+    drafts: Floats  # [2, state]: the moves left by the plan in use and by the next, in turn
+    in_use: States  # one number
+    waves_due: Counts  # one number
+    far_wave: Wave
+    near_wave: Wave
+    nearby: StateQueue
+
+    def moves_left(self, state: int) -> float:
+        return float(self.drafts[self.in_use[0], state])
+
+    def weigh_actions(self, outlook: Outlook, state: int, q: Floats) -> None:
+        moves = self.drafts[self.in_use[0]]
+        for mended in (False, True):
+            for action in range(SIDES):
+                q[action] = -outlook.moves_after(moves, state, action)
+            if mended or len(moves) <= CELLS_PER_MOVE or abs(best_value(q) + moves[state]) < FLAW:
+                return
+            self.mend_around(outlook, moves, state)
+
+    def mend_around(self, outlook: Outlook, moves: Floats, state: int) -> None:
+        """Plans afresh for the nearest cells, taking the plan's word for the rim around them."""
+        wave, nearby = self.near_wave, self.nearby
+        nearby.push(state)
+        inner = 0
+        while inner < min(nearby.waiting(), CELLS_PER_MOVE):
+            for side in range(SIDES):
+                nearby.push(outlook.wall_map.neighbours[nearby.peek(inner), side])
+            inner += 1
+        wave.wave_number[0] += 1
+        for place in range(nearby.waiting()):
+            cell = nearby.peek(place)
+            wave.area[cell] = place < inner
+            if place >= inner or self.goals[cell]:
+                wave.front.enter(moves[cell], cell)
+        wave.spread_out(outlook, moves, moves, len(moves))
+        while nearby.waiting():
+            wave.area[nearby.take()] = False
+
+    def mark_stale(self) -> None:
+        self.waves_due[0] = WAVES_PER_CHANGE
+
+    def draft_more(self, outlook: Outlook) -> bool:
+        """True if a new plan has come into use."""
+        wave, old, new = self.far_wave, self.in_use[0], 1 - self.in_use[0]
+        if not wave.front.filled[0]:
+            if not self.waves_due[0]:
+                return False
+            self.waves_due[0] -= 1
+            wave.wave_number[0] += 1
+            for goal in self.goal_states:
+                wave.front.enter(0.0, goal)
+        wave.spread_out(outlook, self.drafts[old], self.drafts[new], CELLS_PER_MOVE)
+        if wave.front.filled[0]:
+            return False
+        self.in_use[0] = new
+        return True
+
+    def sees_no_way(self, outlook: Outlook, state: int) -> bool:
+        """A route through every cell would be shorter than the plan, so it counts on a wall."""
+        return bool(self.moves_left(state) > len(self.goals) * outlook.detour[0])
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"goal_states": range(len(self.goals)), "in_use": range(2)}
+
+
+def moves_on_open_floor(layout: Layout) -> Floats:
+    """0 everywhere if there is no goal."""
+    from scipy.sparse import csr_array
+
+    from ..planning.routes import moves_to
+
+    ends, states = layout.neighbours.ravel(), len(layout.goals)
+    rows = np.arange(0, len(ends) + 1, SIDES, dtype=np.int32)
+    graph = csr_array((np.ones(len(ends)), ends, rows), shape=(states, states))
+    return np.nan_to_num(moves_to(layout.goals, graph), posinf=0.0)
+
+
+def first_plan(layout: Layout) -> RoutePlan:
+    states = len(layout.goals)
+    return RoutePlan(
+        goals=layout.goals.copy(),
+        goal_states=np.flatnonzero(layout.goals).astype(np.int32),
+        drafts=np.tile(moves_on_open_floor(layout), (2, 1)),
+        in_use=np.zeros(1, np.int32),
+        waves_due=np.full(1, WAVES_PER_CHANGE, np.int64),
+        far_wave=still_wave(np.ones(states, bool), states),
+        near_wave=still_wave(np.zeros(states, bool), min(states, 2 * CELLS_PER_MOVE)),
+        nearby=queue_of(np.zeros(states, bool)),
+    )
