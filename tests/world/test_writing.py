@@ -22,6 +22,7 @@ from simulator.world.generators import KINDS, generate
 from simulator.world.maze import Direction, Maze, WorldError
 from simulator.world.specials import Ice, Prize
 from simulator.world.world import World
+from tests.support import ROOT
 from tests.world.reference import random_world
 
 
@@ -137,3 +138,9 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*maze\.toml"):
         write_atomically(path, b"new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_manuals_example_is_a_solvable_world():
+    manual = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
+    world = world_from_toml(manual.split("```toml")[1].split("```")[0])
+    assert (len(world.maze.specials), world.maze.shortest_path) == (6, 2)

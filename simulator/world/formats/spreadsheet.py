@@ -12,6 +12,7 @@ from .sketch import Sketch
 
 ALPHABET = '01#.SGsg,;"'
 STRAY = "?"
+WIDEST_MARGIN = 100  # empty columns
 
 
 def find_separator(text: str) -> str | None:
@@ -41,7 +42,7 @@ def symbol(field: str) -> str:
 
 def sketch_spreadsheet(text: str, separator: str) -> Sketch:
     lines = lines_of(text)
-    if max(line.count(separator) for line in lines) > 2 * LARGEST_SIDE:
+    if max(line.count(separator) for line in lines) > LARGEST_SIDE + WIDEST_MARGIN:
         raise WorldError(f"a row of so many fields is {TOO_LARGE}")
     rows: dict[int, str] = {}  # by line, so that blank lines can be passed over
     prose: list[int] = []
