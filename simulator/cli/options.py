@@ -11,7 +11,7 @@ from agents.parameters import SettingError
 from simulator.world.formats import load_world
 from simulator.world.formats.writing import WRITERS
 from simulator.world.maze import Cell
-from simulator.world.rewards import REWARDS, Pay
+from simulator.world.rewards import REWARDS
 from simulator.world.world import World
 
 Command = Callable[..., None]
@@ -62,12 +62,11 @@ class WorldOptions:
         if self.slip is not None:
             faults |= {"left": 0.0, "right": 0.0}
         return replace(
-            world,
+            world.with_reward(self.reward) if self.reward else world,
             maze=replace(world.maze, specials=specials, **places) if places else world.maze,
             actuators=replace(world.actuators, **faults),
             sensors=self.sensors or world.sensors,
-            pay=Pay() if self.reward else world.pay,
-            **given(reward=self.reward, discount=self.gamma),
+            **given(discount=self.gamma),
         )
 
 
