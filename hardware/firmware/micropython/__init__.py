@@ -1,0 +1,1 @@
+"""The MicroPython firmware. The host and the virtual robot import its protocol.py."""
