@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from queue import SimpleQueue
+from queue import Queue
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ class Worker:
     """One thread that does its jobs in turn."""
 
     def __init__(self) -> None:
-        self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+        self._jobs: Queue[tuple[Future[Any], Callable[[], Any]]] = Queue()
         self._thread: Thread | None = None
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
@@ -41,6 +41,11 @@ class Worker:
     def _work(self) -> None:
         while True:
             _fulfil(*self._jobs.get())
+            self._jobs.task_done()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._jobs.unfinished_tasks > 0
 
 
 def result_of(future: Future[T] | None) -> T | None:

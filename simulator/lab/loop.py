@@ -53,8 +53,9 @@ class Notes(NamedTuple):
 
 @compilable
 def step_of(row: Floats) -> Step:
+    terminal, cut_off = bool(row[4]), bool(row[5])
     return Step(
-        int(row[0]), int(row[1]), float(row[2]), int(row[3]), row[4] > 0, row[5] > 0, int(row[6])
+        int(row[0]), int(row[1]), float(row[2]), int(row[3]), terminal, cut_off, int(row[6])
     )
 
 

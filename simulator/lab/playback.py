@@ -52,9 +52,16 @@ class Playback:
         self._aim(last_move, last_episode, hurry=False)
         self._owed = 1.0
 
-    def pause(self) -> None:
+    def play_for(self, moves: int = ENDLESS, episodes: int = ENDLESS) -> None:
+        self.play(self.moves + moves, self.trials()[0].run.progress.episodes + episodes)
+
+    def stop(self) -> None:
         self._finish_job()
         self.running = False
+
+    def pause(self) -> None:
+        """Lets any trial that is behind catch up."""
+        self.stop()
         ahead = max(trial.moves for trial in self.trials())
         if ahead > self.moves and not self._seeking:
             self.hurry(ahead)
@@ -84,8 +91,7 @@ class Playback:
 
     def work(self, job: Callable[[], None], on: Sequence[Trial]) -> None:
         """Pauses for some other long job, which has to end when those trials are halted."""
-        self._finish_job()
-        self.running = False
+        self.stop()
         self._working_on, self._job = on, self._worker.submit(job)
 
     @contextmanager

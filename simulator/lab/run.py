@@ -11,6 +11,7 @@ from agents.catalogue import AnyKind, find_kind
 from agents.compiled import compiled, is_compiled
 from agents.parameters import Value
 from agents.protocol import Agent, Floats, Step
+from simulator.world.actuators import STILL
 from simulator.world.dynamics import Dynamics
 from simulator.world.world import World
 
@@ -57,6 +58,7 @@ class Run:
         # Hears of finished episodes: how many came before them, and their moves and returns.
         self.on_episodes: Callable[[int, Floats], None] | None = None
         self.halted = False
+        self._now: tuple[object, World] | None = None
         self._interrupt = np.zeros(1, bool)
 
     @classmethod
@@ -79,7 +81,11 @@ class Run:
     @property
     def now(self) -> World:
         """The world as it stands at this move."""
-        return self.world
+        world, moves = self.world, self.progress.moves
+        stage = world, world.next_change(moves)
+        if (kept := self._now) is None or kept[0] != stage:
+            kept = self._now = stage, world.at(moves)
+        return kept[1]
 
     @property
     def last_move(self) -> Move | None:
@@ -90,8 +96,9 @@ class Run:
         """Lets the agent drive until either count is done, or another thread calls `halt`."""
         last_move, last_episode = self.progress.moves + moves, self.progress.episodes + episodes
         while self.progress.moves < last_move and self.progress.episodes < last_episode:
+            change = self.world.next_change(self.progress.moves) or ENDLESS
             orders = self._orders(
-                min(last_move, self.progress.moves + MOVES_PER_CALL),
+                min(last_move, change, self.progress.moves + MOVES_PER_CALL),
                 min(last_episode, self.progress.episodes + EPISODES_PER_CALL),
             )
             self._interrupt[0] = False
@@ -121,8 +128,7 @@ class Run:
         """To one of the same size. The agent keeps what it has learned."""
         self.learner.tune(task_for(world), {})
         self.world = world
-        x, y = world.maze.cell(self.progress.state)
-        if world.maze.solid[y, x] or world.dynamics.terminal[self.progress.state]:
+        if (self.now.no_footing | self.now.maze.is_terminal)[self.progress.state]:
             self.place(Progress(world.start))
 
     def glance(self) -> None:
@@ -177,3 +183,12 @@ class Run:
             if self.on_episodes:
                 self.on_episodes(before.episodes, self.notes.finished[:finished])
         self.publish(after)
+
+
+def check_moves(rows: Floats, world: World) -> None:
+    """Raises ValueError unless rows from a file are moves that this world has."""
+    states, actions = rows[:, [0, 3]], rows[:, 1]
+    fits = (states >= 0).all() and (states < world.maze.states).all()
+    fits &= np.isin(actions, range(STILL)).all() and np.isin(rows[:, -2], range(STILL + 1)).all()
+    if not (fits and np.isfinite(rows).all()):
+        raise ValueError("a move is out of range")

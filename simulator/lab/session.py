@@ -17,7 +17,7 @@ class Session:
         self.trials = {trial.run.learner.kind.name: trial for trial in trials}
         self.trial = trials[0]
         self.seed = seed
-        self._settings: dict[str, Mapping[str, Value]] = {}  # of agents that have to start again
+        self.settings: dict[str, Mapping[str, Value]] = {}  # of agents that have to start again
         share_history(trials)
 
     @classmethod
@@ -27,8 +27,11 @@ class Session:
         agent: str = "q-learning",
         seed: int = 0,
         settings: Mapping[str, Value] | None = None,
+        rewindable: bool = True,
     ) -> "Session":
-        return cls([Trial(Run.begin(world, find_kind(agent), seed, settings))], seed)
+        return cls(
+            [Trial(Run.begin(world, find_kind(agent), seed, settings), None, rewindable)], seed
+        )
 
     @property
     def run(self) -> Run:
@@ -45,7 +48,7 @@ class Session:
     def switch(self, kind: AnyKind) -> None:
         world = self.world
         if kind.name not in self.trials:
-            self._enter(Run.begin(world, kind, self.seed, self._settings.get(kind.name)))
+            self._enter(Run.begin(world, kind, self.seed, self.settings.get(kind.name)))
         self.trial = self.trials[kind.name]
         if self.world is not world:
             self.trial.change_world(world)
@@ -64,12 +67,12 @@ class Session:
     def start_over(self, world: World) -> None:
         run = Run.begin(world, self.kind, self.seed, self.run.learner.settings.chosen)
         for name, trial in self.trials.items():
-            self._settings[name] = trial.run.learner.settings.chosen
+            self.settings[name] = trial.run.learner.settings.chosen
         self.trials = {}
         self._enter(run)
 
     def _enter(self, run: Run) -> None:
-        self.trial = self.trials[run.learner.kind.name] = Trial(run)
+        self.trial = self.trials[run.learner.kind.name] = Trial(run, None, self.trial.budget > 0)
         share_history(list(self.trials.values()))
 
 

@@ -10,8 +10,8 @@ SMALL_HISTORY, WHOLE_HISTORY = 12_000_000, 160_000_000
 
 
 class Trial(Timeline):
-    def __init__(self, run: Run, gaps: Gaps | None = None) -> None:
-        super().__init__(run, history_budget(run, among=1))
+    def __init__(self, run: Run, gaps: Gaps | None = None, rewindable: bool = True) -> None:
+        super().__init__(run, history_budget(run, among=1) if rewindable else 0)
         self.gaps = gaps or Gaps()
 
     def advance(self, last_move: int, last_episode: int = ENDLESS) -> None:
@@ -33,4 +33,4 @@ def history_budget(run: Run, among: int) -> int:
 
 def share_history(trials: list[Trial]) -> None:
     for trial in trials:
-        trial.limit(history_budget(trial.run, len(trials)))
+        trial.limit(trial.budget and history_budget(trial.run, len(trials)))

@@ -1,0 +1,78 @@
+"""Results as files for a report."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simulator.world.formats.files import write_atomically
+from simulator.world.maze import Direction
+
+from .curve import EDGES, Curve
+from .run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_COLOURS = ("#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
+
+
+def as_text(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(as_text, row) for row in (header, *rows))
+    write_atomically(path, text.getvalue().encode())
+
+
+def write_curves(path: Path, curves: Mapping[str, Curve]) -> None:
+    rows = [
+        (label, EDGES[point] + 1, min(EDGES[point + 1], curve.episodes), mean)
+        for label, curve in curves.items()
+        for point, mean in enumerate(curve.points()[1].tolist())
+    ]
+    write_csv(path, ("agent", "first_episode", "last_episode", "mean_moves"), rows)
+
+
+def write_policy(path: Path, run: Run) -> None:
+    from .scoring import greedy_plan
+
+    world = run.now
+    values, policy = greedy_plan(world, run.agent)
+    shown = np.flatnonzero(np.isfinite(values) & ~world.dynamics.terminal).tolist()
+    rows = ((*world.maze.cell(s), Direction(policy[s]).letter, float(values[s])) for s in shown)
+    write_csv(path, ("x", "y", "move", "value"), rows)
+
+
+def plain(text: str) -> str:
+    """matplotlib reads what lies between dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def write_figure(path: Path, figure: "Figure") -> None:
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=200)
+    write_atomically(path, picture.getvalue())
+
+
+def draw_curves(path: Path, title: str, curves: Mapping[str, Curve], best: float | None) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((6.4, 4), layout="constrained")
+    axes = figure.subplots()
+    for (label, curve), colour in zip(curves.items(), FIGURE_COLOURS, strict=False):
+        axes.plot(*curve.points(), color=colour, linewidth=1.3, label=plain(label))
+    if best:
+        axes.axhline(best, color="#009e73", linestyle="--", label=f"Best possible, {best:.4g}")
+    axes.set(xscale="log", yscale="log", xlabel="Episode", ylabel="Moves", title=plain(title))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+    axes.legend(frameon=False)
+    write_figure(path, figure)

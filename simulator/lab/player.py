@@ -1,0 +1,42 @@
+"""A person at the keys, who has a run like any agent's but learns elsewhere."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.kind import Kind
+from agents.protocol import ALL, Floats, Step
+from simulator.world.world import World
+
+from .run import Run
+
+
+class Person(NamedTuple):
+    opinions: Floats  # none that we can see
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        raise RuntimeError("a person's moves come from the keyboard")
+
+    def learn(self, step: Step) -> None:
+        pass
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        return self.opinions[states]
+
+
+YOU: Kind[Person] = Kind(
+    name="you",
+    title="You",
+    family="keyboard",
+    summary="Drive with the arrow keys or W, A, S and D.",
+    parameters=(),
+    build=lambda settings, rng, earlier: (
+        earlier or Person(np.zeros((settings.task.states, settings.task.actions)))
+    ),
+)
+
+
+def player_run(world: World, seed: int) -> Run:
+    run = Run.begin(world, YOU, seed)
+    run.plain = True
+    return run

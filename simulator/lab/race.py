@@ -1,0 +1,71 @@
+"""Several agents on the same maze with the same seed, move for move."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from agents.catalogue import AnyKind, find_kind
+from agents.parameters import Value
+from simulator.world.actuators import Actuators
+from simulator.world.world import World
+
+from .player import YOU, player_run
+from .run import Run
+from .trial import Trial, share_history
+
+FEWEST, MOST = 2, 4
+
+
+class Entrant(NamedTuple):
+    kind: AnyKind
+    settings: Mapping[str, Value] = {}
+
+
+USUAL_FIELD = (Entrant(find_kind("q-learning")), Entrant(find_kind("rmax")))
+
+
+def with_faults(world: World) -> World:
+    return world if world.actuators.can_fail else replace(world, actuators=Actuators(slip=0.2))
+
+
+class Race:
+    def __init__(self, world: World, seed: int, field: Sequence[Entrant] = USUAL_FIELD) -> None:
+        self.seed = seed
+        self.trials = [
+            Trial(
+                player_run(world, seed) if kind is YOU else Run.begin(world, kind, seed, settings)
+            )
+            for kind, settings in field
+        ]
+        share_history(self.trials)
+
+    @property
+    def world(self) -> World:
+        return self.trials[0].run.world
+
+    @property
+    def field(self) -> list[Entrant]:
+        learners = (trial.run.learner for trial in self.trials)
+        return [Entrant(learner.kind, learner.settings.chosen) for learner in learners]
+
+    @property
+    def player(self) -> Trial | None:
+        return next((trial for trial in self.trials if trial.run.learner.kind is YOU), None)
+
+    @property
+    def agents(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial is not self.player]
+
+    def labels(self) -> list[str]:
+        """An agent that races itself is told apart by the settings that differ."""
+        field, labels = self.field, []
+        for place, (kind, settings) in enumerate(field, 1):
+            rivals = [other.settings for other in field if other.kind is kind]
+            own = [
+                f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
+                for name, value in settings.items()
+                if any(rival.get(name) != value for rival in rivals)
+            ]
+            twin = [f"#{place}"] if rivals.count(settings) > 1 else []
+            labels.append(" ".join([kind.title, *own, *twin]))
+        return labels
