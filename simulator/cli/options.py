@@ -1,20 +1,18 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from functools import wraps
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import click
 
-from agents.parameters import SettingError
 from simulator.world.formats import load_world
 from simulator.world.formats.writing import WRITERS
 from simulator.world.maze import Cell
 from simulator.world.rewards import REWARDS
 from simulator.world.world import World
 
-Command = Callable[..., None]
+from .decorators import gathering, stacked
+
 T = TypeVar("T")
 
 
@@ -24,16 +22,6 @@ def parse_cell(text: str) -> Cell:
     except ValueError:
         raise ValueError(f"{text!r} is not a cell: write X,Y, such as 0,3") from None
     return x, y
-
-
-def parse_setting(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise ValueError(f"{text!r} is not KEY=VALUE, such as alpha=0.3")
-    key = key.strip().lower().replace("-", "_")
-    if key == "gamma":
-        raise SettingError("gamma belongs to the world, not the agent: use --gamma")
-    return key, value
 
 
 def given(**values: T | None) -> dict[str, Any]:
@@ -70,24 +58,6 @@ class WorldOptions:
         )
 
 
-def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-def gather_world_options(command: Command) -> Command:
-    @wraps(command)
-    def gathered(**arguments: Any) -> None:
-        taken = {field.name: arguments.pop(field.name) for field in fields(WorldOptions)}
-        command(options=WorldOptions(**taken), **arguments)
-
-    return gathered
-
-
 world_options = stacked(
     click.option(
         "--slip", type=float, metavar="P", help="Chance of going sideways, half each way."
@@ -101,21 +71,10 @@ world_options = stacked(
     click.option("--reward", type=click.Choice(list(REWARDS)), help="What a move pays."),
     click.option("--gamma", type=float, metavar="G", help="Discount. [default: suits the reward]"),
     click.option("--sensors", is_flag=True, help="The robot sees the walls of its cell."),
-    gather_world_options,
+    gathering(WorldOptions, "options"),
 )
 seed_option = click.option(
     "--seed", type=click.IntRange(0), metavar="N", default=0, help="Seeds every random draw."
-)
-agent_options = stacked(
-    click.option("--agent", metavar="NAME", default="q-learning", help="See `mazebot agents`."),
-    click.option(
-        "--set",
-        "settings",
-        type=parse_setting,
-        metavar="KEY=VALUE",
-        multiple=True,
-        help="A setting of the agent. Repeat for more.",
-    ),
 )
 LONGEST_RUN = 10**15
 length_options = stacked(

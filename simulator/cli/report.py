@@ -1,5 +1,6 @@
 """What a run has learned, beside the best possible."""
 
+import math
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     from simulator.lab import scoring
 
-    world, kind, progress = run.world, run.learner.kind, run.progress
+    world, kind, progress = run.now, run.learner.kind, run.progress
     learned = scoring.greedy_plan(world, run.learner.agent)
     value = scoring.policy_value(world, learned.policy)
     optimal = float(scoring.solve(world).values[world.start])
@@ -29,7 +30,7 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
 
 
 def verdict(value: float, optimal: float) -> str:
-    if optimal == 0:
+    if optimal == 0 or math.isnan(optimal):
         return "."
     gap = (optimal - value) / abs(optimal)
     if gap >= 1:

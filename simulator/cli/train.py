@@ -1,79 +1,95 @@
 """mazebot train"""
 
+import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+import numpy as np
 
-from agents.protocol import Floats
+from simulator.lab.episode_log import is_log, logging_episodes
+from simulator.world.formats import load_maze
 
 from . import options as shared
+from .agent_options import agent_options
 from .output import check_replaceable
 from .report import print_report
+from .sessions import open_session, resume_session
 
 if TYPE_CHECKING:
     from simulator.lab.run import Run
 
 DEFAULT_MOVES = 5_000_000
-LOG_HEADER = "episode,moves,return\n"
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("maze")
+@click.argument("maze", required=False)
 @shared.world_options
 @shared.seed_option
-@shared.agent_options
+@agent_options
 @shared.length_options
-@click.option("--log", type=click.Path(dir_okay=False, path_type=Path), help="A CSV of episodes.")
+@click.option("--save", type=FILE, help="Keep the run, also when it is interrupted.")
+@click.option("--resume", type=FILE, help="Go on from a saved run; the length counts from there.")
+@click.option("--log", type=FILE, help="Write a CSV of the episodes.")
 @shared.force_option
 @shared.json_option
 def train(
-    maze: str,
-    options: shared.WorldOptions,
-    seed: int,
-    agent: str,
-    settings: tuple[tuple[str, str], ...],
+    maze: str | None,
     steps: int | None,
     episodes: int | None,
+    save: Path | None,
+    resume: Path | None,
     log: Path | None,
     force: bool,
     as_json: bool,
+    **what: Any,
 ) -> None:
     """Learn with no window, for 5 million moves unless told otherwise."""
-    from simulator.lab.run import Run
+    from simulator.lab.saving import is_superseded, save_session
 
     length = shared.run_length(steps, episodes) or {"moves": DEFAULT_MOVES}
-    world = options.load(maze)
-    world.check_learnable()
-    run = Run.begin(world, agent, seed, dict(settings))
+    if resume:
+        session = resume_session(resume, **what, rewindable=False)
+        if maze and not np.array_equal(load_maze(maze).walls, session.world.maze.walls):
+            raise click.UsageError(f"{resume} was not learned on {maze}: leave out the maze")
+    elif maze:
+        session = open_session(maze, **what, rewindable=False)
+    else:
+        raise click.UsageError("give a MAZE, or --resume a saved run")
+    if save:
+        if log and log.resolve() == save.resolve():
+            raise click.UsageError("--save and --log need different files")
+        check_replaceable(save, lambda path: is_superseded(path, session), force)
     with ExitStack() as stack:
         if log:
             check_replaceable(log, is_log, force)
-            stack.enter_context(logging_episodes(run, log))
-        seconds = advance_with_progress(run, length)
-    print_report(run, seconds, as_json)
-
-
-def is_log(path: Path) -> bool:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(len(LOG_HEADER)) == LOG_HEADER
+            stack.enter_context(logging_episodes(session.run, log))
+        try:
+            seconds = advance_with_progress(session.run, length)
+        except KeyboardInterrupt:
+            if save:
+                with ignoring_interrupts():
+                    save_session(session, save)
+                click.echo(f"Saved {save} at move {session.run.progress.moves:,}.", err=True)
+            raise
+        if save:
+            with ignoring_interrupts():
+                save_session(session, save)
+    print_report(session.run, seconds, as_json)
 
 
 @contextmanager
-def logging_episodes(run: "Run", path: Path) -> Iterator[None]:
-    with path.open("w", encoding="utf-8") as file:
-
-        def write(earlier: int, episodes: Floats) -> None:
-            numbered = enumerate(episodes.tolist(), earlier + 1)
-            file.writelines(f"{n},{moves:.0f},{total:.12g}\n" for n, (moves, total) in numbered)
-
-        file.write(LOG_HEADER)
-        run.on_episodes = write
+def ignoring_interrupts() -> Iterator[None]:
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
         yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def advance_with_progress(run: "Run", length: dict[str, int]) -> float:

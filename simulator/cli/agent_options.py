@@ -1,0 +1,54 @@
+"""Options that choose agents and their settings."""
+
+from collections.abc import Sequence
+
+import click
+
+from agents.catalogue import AnyKind, find_kind
+from agents.parameters import SettingError, Value
+
+from .decorators import stacked
+
+GivenSettings = tuple[tuple[str, str], ...]
+
+
+def parse_setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise SettingError(f"{text!r} is not KEY=VALUE, such as alpha=0.3")
+    key = key.strip().lower().replace("-", "_")
+    if key == "gamma":
+        raise SettingError("gamma belongs to the world, not the agent: use --gamma")
+    return key, value
+
+
+settings_option = click.option(
+    "--set",
+    "settings",
+    type=parse_setting,
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="A setting of the agent. Repeat for more.",
+)
+agent_options = stacked(
+    click.option("--agent", metavar="NAME", help="See `mazebot agents`. [default: q-learning]"),
+    settings_option,
+)
+
+
+def entrants(
+    agents: Sequence[str], shared: GivenSettings
+) -> list[tuple[AnyKind, dict[str, Value]]]:
+    """Each agent is NAME or NAME:KEY=VALUE,...; a shared setting goes to all that have it."""
+    found, unused = [], dict(shared)
+    for agent in agents:
+        name, _, own = agent.rpartition(":") if "=" in agent else (agent, "", "")
+        kind = find_kind(name)
+        names = {parameter.name for parameter in kind.parameters}
+        chosen = {key: value for key, value in shared if key in names}
+        chosen.update(map(parse_setting, own.split(",") if own else ()))
+        found.append((kind, kind.parse(chosen)))
+        unused = {key: value for key, value in unused.items() if key not in names}
+    if unused:
+        raise SettingError(f"none of these agents has a setting {next(iter(unused))!r}")
+    return found

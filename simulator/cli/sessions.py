@@ -1,0 +1,71 @@
+"""Starts a session from a maze, or takes one up again from a saved run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from agents.catalogue import find_kind
+
+from .agent_options import GivenSettings
+from .options import WorldOptions
+
+if TYPE_CHECKING:
+    from simulator.lab.session import Session
+
+
+def open_session(
+    maze: str,
+    options: WorldOptions,
+    seed: int,
+    agent: str | None = None,
+    settings: GivenSettings = (),
+    *,
+    solvable: bool = True,
+    rewindable: bool = True,
+) -> "Session":
+    from simulator.lab.saving import is_saved_run
+    from simulator.lab.session import Session
+
+    if is_saved_run(Path(maze)):
+        return resume_session(Path(maze), options, seed, agent, settings, rewindable)
+    world = options.load(maze)
+    if solvable:
+        world.check_learnable()
+    return Session.begin(world, agent or "q-learning", seed, dict(settings), rewindable)
+
+
+def resume_session(
+    path: Path,
+    options: WorldOptions,
+    seed: int,
+    agent: str | None,
+    settings: GivenSettings,
+    rewindable: bool,
+) -> "Session":
+    """Options change the run from here on."""
+    from simulator.lab.saving import load_session
+    from simulator.lab.session import is_same_problem
+    from simulator.world.formats import world_to_toml
+
+    session = load_session(path, rewindable)
+    if seed and seed != session.seed:
+        raise click.UsageError(
+            f"{path} goes on with its own seed, {session.seed}: leave out --seed"
+        )
+    if agent:
+        is_new = find_kind(agent).name not in session.trials
+        session.settings[find_kind(agent).name] = dict(settings) if is_new else {}
+        session.switch(find_kind(agent))
+    world = options.applied_to(session.world)
+    if not is_same_problem(world, session.world):
+        raise click.UsageError(
+            f"{path} was learned with other rewards: start a new run to change them"
+        )
+    if world_to_toml(world) != world_to_toml(session.world):
+        world.check_learnable()
+        session.change_world(world)
+    learner = session.run.learner
+    if not learner.kind.parse(dict(settings)).items() <= learner.settings.chosen.items():
+        session.trial.tune(dict(settings))
+    return session

@@ -1,0 +1,151 @@
+"""What every part of the window shares: the work, the drawing tools and the way to speak up."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import pygame
+
+from agents.catalogue import AnyKind
+from agents.parameters import SettingError, Value
+from simulator.lab.background import Worker
+from simulator.lab.document import Document
+from simulator.lab.playback import Playback
+from simulator.lab.session import Session
+from simulator.lab.tutoring import replayed_moves, tutor
+from simulator.world.maze import WorldError
+from simulator.world.world import World
+
+from .canvas import Canvas
+from .keys import Action
+from .preferences import Preferences, user_folder
+from .widgets import Widgets
+
+T = TypeVar("T")
+FIRST_SPEED = 300.0
+
+
+class Sheet(Protocol):
+    """A dialog or a menu, over everything else."""
+
+    def draw(self) -> None: ...
+
+    def handle(self, event: pygame.Event) -> None: ...
+
+
+class Notice(NamedTuple):
+    text: str
+    until: float
+    is_error: bool
+    offer: Action | None
+
+
+class Desk:
+    canvas: Canvas
+    widgets: Widgets
+
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        self.session = session
+        self.preferences = preferences
+        self.document = Document(user_folder() / "drafts")
+        self.playback = Playback(lambda: [self.session.trial], FIRST_SPEED)  # the current mode's
+        self.sheet: Sheet | None = None
+        self.notice: Notice | None = None
+        self.pointer = (-1, -1)  # in pixels
+        self.seconds = 0.0  # since the last frame
+        self.chores: list[tuple[Future[Any], Callable[[Any], object]]] = []
+        self._worker = Worker()
+
+    def show(self, sheet: Sheet | None, focus: str | None = None) -> None:
+        self.sheet, self.widgets.focus = sheet, focus
+
+    def close_sheet(self) -> None:
+        self.show(None)
+
+    def notify(self, text: str, offer: Action | None = None, is_error: bool = False) -> None:
+        seconds = 4 + len(text) / 20 + 8 * (is_error or offer is not None)
+        self.notice = Notice(text, time.monotonic() + seconds, is_error, offer)
+
+    def accept_offer(self) -> None:
+        notice, self.notice = self.notice, None
+        if notice and notice.offer:
+            notice.offer.do()
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        """For what the user can put right. The work stays as it was."""
+        try:
+            yield
+        except (WorldError, SettingError) as error:
+            self.notify(str(error), is_error=True)
+        except OSError as error:
+            self.notify(f"{error.filename or 'The file'}: {error.strerror}", is_error=True)
+
+    def later(self, job: Callable[[], T], then: Callable[[T], object]) -> Future[T]:
+        """Does slow jobs in turn on another thread, and each one's `then` on this one."""
+        future = self._worker.submit(job)
+        self.chores.append((future, then))
+        return future
+
+    def finish_chores(self) -> None:
+        while self.chores and self.chores[0][0].done():
+            future, then = self.chores.pop(0)
+            with self.reporting_errors():
+                then(future.result())
+
+    def switch_agent(self, kind: AnyKind) -> None:
+        teacher, is_new = self.session.trial, kind.name not in self.session.trials
+        with self.playback.hold():
+            self.session.switch(kind)
+        self.notice = None  # an offer to teach the last one
+        pupil, known = self.session.trial, teacher.moves - teacher.first
+
+        def teach() -> None:
+            def report(moves: int) -> None:
+                self.notify(f"{kind.title} has learned from {moves:,} of {known:,} moves.")
+
+            self.playback.work(lambda: tutor(pupil, replayed_moves(teacher), report), [pupil])
+
+        if is_new and known and teacher.can_rewind and kind.teachable:
+            theirs = f"the {known:,} moves of {teacher.run.learner.kind.title}"
+            self.notify(
+                f"{kind.title} can also learn from {theirs}.", Action("Teach it", teach, "y")
+            )
+
+    def tune(self, name: str, value: Value) -> None:
+        with self.playback.hold():
+            self.session.trial.tune({name: value})
+
+    def reset(self) -> None:
+        with self.playback.hold():
+            self.session.reset()
+
+    def change_world(self, world: World) -> None:
+        before = self.session.run
+        with self.playback.hold():
+            self.session.change_world(world)
+        if self.session.run is not before and before.progress.moves:
+            self.notify("This is a different problem, so the agents start again.")
+
+    def edit(self, world: World, same_stroke: bool = False) -> None:
+        """A change to the maze itself, which can be undone and is kept as a draft."""
+        before = self.session.world
+        self.change_world(world)
+        self.document.record(None if same_stroke else before, world)
+
+    def undo(self, forwards: bool = False) -> None:
+        world = self.session.world
+        if drawing := self.document.step(world, forwards):
+            self.change_world(replace(world, maze=drawing.maze, changes=drawing.changes))
+            self.document.keep_draft(self.session.world)
+
+    def replace_session(self, make: Callable[[], Session | None]) -> None:
+        """`make` gives a new session, or starts the present one over."""
+        with self.playback.hold():
+            self.session = make() or self.session
+        if self.document.has_draft:
+            self.notify("Your edited maze is kept: it is first under Mazes.")
+        self.document = self.document.next()

@@ -1,0 +1,49 @@
+"""Opens the operating system's window, or says why it cannot."""
+
+import os
+
+import pygame
+
+SMALLEST = (1024, 640)
+TITLE_BAR = 64  # room for the desktop's own decorations
+
+
+class DisplayError(Exception):
+    """The message names the cause and the fix."""
+
+
+def open_display(size: tuple[int, int], *, hidden: bool = False, fit: bool = True) -> pygame.Window:
+    """`hidden` needs no screen; `fit` keeps the window within the desktop."""
+    if not getattr(pygame, "IS_CE", False):
+        raise DisplayError(
+            "the installed pygame is not pygame-ce. Run: pip uninstall -y pygame pygame-ce "
+            "&& pip install pygame-ce"
+        )
+    if hidden:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    try:
+        pygame.display.init()
+        # With no screen, SDL quietly picks a driver that shows nothing.
+        driver = pygame.display.get_driver()
+    except pygame.error:
+        driver = ""
+    if driver in ("", "offscreen", "dummy") and driver != os.environ.get("SDL_VIDEODRIVER"):
+        raise DisplayError(
+            "there is no display to open a window on. Use `mazebot train MAZE` to learn without "
+            "one, or add --steps N --record FILE.png for a picture"
+        )
+    pygame.font.init()
+    pygame.key.set_repeat(320, 70)
+    if driver == "x11":  # otherwise SDL closes the window and opens an OpenGL one, which is slower
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    window = pygame.Window("mazebot", fitted(size) if fit else size, resizable=True)
+    window.minimum_size = SMALLEST
+    return window
+
+
+def fitted(size: tuple[int, int]) -> tuple[int, int]:
+    width, height = size
+    if pygame.display.get_driver() != "dummy":
+        desktop = pygame.display.get_desktop_sizes()[0]
+        width, height = min(width, desktop[0]), min(height, desktop[1] - TITLE_BAR)
+    return max(width, SMALLEST[0]), max(height, SMALLEST[1])

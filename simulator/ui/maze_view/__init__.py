@@ -1,0 +1,1 @@
+"""Draws a maze, what an agent believes about it, and the robot."""

@@ -1,0 +1,166 @@
+"""The robot: it turns and glides, and each kind of mishap looks different and is named."""
+
+import math
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from simulator.lab.narration import Mishap, mishap_of
+from simulator.lab.run import Move, Run
+from simulator.world.actuators import STILL
+from simulator.world.maze import Direction, Maze
+
+from .. import sprites
+from ..canvas import Canvas
+from ..theme import LABEL, Colour, Theme
+from .camera import Grid
+
+LONGEST_MOVE, SHORTEST_MOVE = 0.8, 0.03  # seconds; anything quicker is not animated
+TRAIL_MOVES = 40
+BURST = tuple(
+    sprites.turned(((-0.02, 0.17), (0.02, 0.17), (0.05, 0.48), (-0.05, 0.48)), n / 2)
+    for n in range(8)
+)
+SKID = tuple(
+    ((x - 0.025, -0.48), (x + 0.025, -0.48), (x + 0.025, -0.1), (x - 0.025, -0.1))
+    for x in (-0.22, 0, 0.22)
+)
+INTENDED = (sprites.arrow(0.08, 0.48, 0.03, 0.1),)
+
+
+def mishap_colour(theme: Theme, mishap: Mishap) -> Colour:
+    colours = {Mishap.BUMP: theme.danger, Mishap.STALL: theme.series[2]}
+    return colours.get(mishap, theme.warning)
+
+
+@lru_cache(256)
+def robot_picture(side: int, colour: Colour, degrees: int) -> Surface:
+    def draw(large: Surface) -> None:
+        unit, centre = large.width / 2, Vector2(large.size) / 2
+
+        def at(x: float, y: float) -> Vector2:
+            return centre + Vector2(x, -y).rotate(degrees) * unit
+
+        for x in (-1.0, 1.0):
+            wheel = [at(x * 0.55, 0.36), at(x * 0.88, 0.36), at(x * 0.88, -0.4), at(x * 0.55, -0.4)]
+            pygame.draw.polygon(large, "#11151d", wheel)
+        pygame.draw.circle(large, "#ffffff", centre, unit * 0.72)
+        pygame.draw.circle(large, colour, centre, unit * 0.64)
+        for x in (-0.24, 0.24):
+            pygame.draw.circle(large, "#ffffff", at(x, 0.26), unit * 0.19)
+            pygame.draw.circle(large, "#11151d", at(x, 0.31), unit * 0.11)
+
+    return sprites.smooth((side, side), "#808080", draw)
+
+
+def ease(share: float) -> float:
+    share = min(max(share, 0), 1)
+    return share * share * (3 - 2 * share)
+
+
+class RobotView:
+    def __init__(self) -> None:
+        self._seen: tuple[Run | None, int] = (None, 0)
+        self._age = math.inf  # of the last move, in moves' durations
+        self._duration = LONGEST_MOVE
+        self._heading = self._old_heading = 0
+
+    def follow(self, run: Run, seconds: float, moves_per_second: float) -> None:
+        self._age += seconds / self._duration
+        seen = run, run.progress.moves
+        if seen != self._seen:
+            self._duration = min(0.9 / moves_per_second, LONGEST_MOVE) or SHORTEST_MOVE / 2
+            animated = seen == (self._seen[0], self._seen[1] + 1) and self._duration > SHORTEST_MOVE
+            move = run.last_move
+            self._age = 0 if animated else math.inf
+            self._old_heading, self._heading = self._heading, move.step.action if move else 0
+            self._seen = seen
+
+    def draw_trail(self, canvas: Canvas, grid: Grid, run: Run) -> None:
+        maze, width = run.world.maze, round(min(max(grid.cell / 9, 2), canvas.px(6)))
+        rows = run.recent[-TRAIL_MOVES : -1 if self._age < 0.8 else None]
+        for age, row in enumerate(reversed(rows.tolist())):
+            step = Move.of(row).step
+            if step.terminal or step.cut_off:
+                break
+            start, end = (grid.centre(maze.cell(state)) for state in (step.state, step.next_state))
+            if 0 < start.distance_to(end) < 1.1 * grid.cell:
+                box = Rect(start, end - start)
+                box.normalize()
+                stroke = Surface(box.inflate(width, width).size)
+                stroke.fill(canvas.theme.robot)
+                stroke.set_alpha(round(215 * (1 - age / TRAIL_MOVES) ** 2))
+                canvas.surface.blit(stroke, stroke.get_rect(center=box.center))
+
+    def draw(self, canvas: Canvas, grid: Grid, run: Run, colour: Colour, named: bool) -> None:
+        maze, move = run.world.maze, run.last_move
+        place = Vector2(maze.cell(run.progress.state))
+        # After an episode it lingers on the goal for a moment before it is put back.
+        if move and (self._age < 1.6 or move.step.next_state == run.progress.state):
+            place = self._position(maze, move)
+        else:
+            move = None
+        centre = grid.centre(place)
+        mishap = mishap_of(move) if move and named and self._age > 0.3 else None
+        if move and mishap:
+            self._draw_mishap(canvas, grid, maze, move, mishap, centre)
+        turn = (self._heading - self._old_heading + 1) % 4 - 1
+        degrees = 90 * (self._heading - turn * (1 - ease(self._age / 0.35)))
+        side = round(min(max(grid.cell * 0.8, canvas.px(15)), canvas.px(72)))
+        picture = robot_picture(side, colour, round(degrees / 10) * 10 % 360)
+        canvas.surface.blit(picture, picture.get_rect(center=centre))
+        if mishap and grid.view.collidepoint(centre):
+            self._draw_name(canvas, grid, mishap, centre, max(side, grid.cell * 0.9) / 2)
+
+    def _position(self, maze: Maze, move: Move) -> Vector2:
+        start, end = (Vector2(maze.cell(s)) for s in (move.step.state, move.step.next_state))
+        share = min(max((self._age - 0.25) / 0.75, 0), 1)
+        if start != end:
+            return start.lerp(end, ease(share))
+        if move.motion == STILL:
+            across = Direction(move.step.action).turned(1).offset
+            return start + Vector2(across) * 0.06 * math.sin(share * 6 * math.pi)
+        return start + Vector2(Direction(move.motion).offset) * 0.2 * math.sin(share * math.pi)
+
+    def _draw_mishap(
+        self, canvas: Canvas, grid: Grid, maze: Maze, move: Move, mishap: Mishap, robot: Vector2
+    ) -> None:
+        colour, side = mishap_colour(canvas.theme, mishap), round(max(grid.cell, canvas.px(18)))
+        origin = Vector2(maze.cell(move.step.state))
+
+        def stamp(picture: Surface, centre: Vector2) -> None:
+            canvas.surface.blit(picture, picture.get_rect(center=centre))
+
+        def shapes(outlines: tuple[tuple[sprites.Point, ...], ...], way: int) -> Surface:
+            return sprites.shapes(side, colour, tuple(sprites.turned(o, way) for o in outlines))
+
+        if mishap is Mishap.STALL:
+            stamp(sprites.disc(round(side * 0.92), colour, side / 14), robot)
+            return
+        if move.motion != move.step.action:
+            ahead = Vector2(Direction(move.step.action).offset)
+            stamp(shapes(INTENDED, move.step.action), grid.centre(origin + ahead * 0.25))
+        moved = Vector2(Direction(move.motion).offset)
+        if move.step.state == move.step.next_state:
+            stamp(
+                sprites.shapes(round(side * 0.55), colour, BURST),
+                grid.centre(origin + moved * 0.45),
+            )
+        else:
+            stamp(
+                shapes(SKID, move.motion),
+                robot + (grid.centre(-moved * 0.25) - grid.centre((0, 0))),
+            )
+
+    def _draw_name(
+        self, canvas: Canvas, grid: Grid, mishap: Mishap, robot: Vector2, radius: float
+    ) -> None:
+        x, y = canvas.points((robot.x, robot.y))
+        view = Rect(canvas.points(grid.view.topleft), canvas.points(grid.view.size))
+        reach = radius / canvas.scale + 16
+        tag = Rect(0, 0, canvas.width(mishap.value, LABEL) + 16, 22)
+        tag.center = x, round(y - reach if y - reach - 11 > view.top else y + reach)
+        tag.clamp_ip(view)
+        canvas.box(tag, mishap_colour(canvas.theme, mishap), 11)
+        canvas.text(mishap.value, tag.center, LABEL, canvas.theme.card, "center")

@@ -1,0 +1,202 @@
+"""Agents side by side, with one chart and a scoreboard."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pygame
+from pygame import Rect
+
+from agents.catalogue import KINDS, AnyKind
+from agents.parameters import Value
+from simulator.lab.playback import Playback
+from simulator.lab.player import YOU
+from simulator.lab.race import FEWEST, MOST, Entrant, Race, with_faults
+from simulator.lab.session import is_same_problem
+from simulator.lab.trial import Trial
+from simulator.world.maze import Direction
+from simulator.world.world import World
+
+from ..canvas import GAP, columns, take_bottom, take_left, take_right, take_top
+from ..desk import FIRST_SPEED, Desk
+from ..keys import Action
+from ..maze_view.camera import Camera
+from ..maze_view.overlays import POLICY, TRAIL, VALUE
+from ..maze_view.view import MazeView
+from ..panels.agent import agent_menu, all_settings
+from ..panels.chart import Series
+from ..panels.controls import CHIPS_HEIGHT
+from ..panels.inspector import Inspector
+from ..panels.rules import Rules
+from ..panels.scoreboard import draw_scoreboard
+from ..panels.transport import Transport
+from ..sheets.settings import WorldSheet
+from ..theme import STRONG, TITLE
+from .mode import Mode
+from .play import KEYBOARD_PACE, steering
+
+
+class RaceMode(Mode):
+    title = "Race"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(
+            desk, Playback(lambda: self.race.trials, FIRST_SPEED), {VALUE, POLICY, TRAIL}
+        )
+        camera = Camera()
+        self.views = [MazeView(camera, framed=False) for _ in range(MOST)]
+        self.inspector = Inspector(desk)
+        self.rules = Rules(desk, lambda: self.race.trials[0].run, self.change_world)
+        self.transport = Transport(desk, self.playback, lambda: self.line_up(self.race.field))
+        self.race = Race(with_faults(desk.session.world), desk.session.seed)
+        self._maze = desk.session.world.maze
+        self.playback.play()
+
+    def line_up(self, field: Sequence[Entrant], world: World | None = None) -> None:
+        """Everyone starts again, so that the race stays fair."""
+        with self.playback.hold():
+            self.race = Race(world or self.race.world, self.desk.session.seed, field)
+        self._maze = self.desk.session.world.maze
+        if self.race.player or not self.playback.is_playing:
+            self.playback.stop()
+
+    def update(self) -> None:
+        world = self.desk.session.world
+        if world.maze is not self._maze:
+            self._maze = world.maze
+            self.line_up(self.race.field, with_faults(world))
+        super().update()
+
+    def change_world(self, world: World) -> None:
+        if not is_same_problem(world, self.race.world):
+            self.line_up(self.race.field, world)
+            return
+        with self.playback.hold():
+            for trial in self.race.trials:
+                trial.change_world(world)
+
+    def steer(self, side: Direction) -> None:
+        """With a person in the race, each key press is one move for everyone."""
+        if player := self.race.player:
+            with self.playback.hold():
+                player.drive(side)
+            self.playback.hurry(player.moves)
+
+    def _swap(self, place: int, kind: AnyKind | None) -> None:
+        field = self.race.field
+        field[place : place + 1] = [Entrant(kind)] if kind else []
+        self.line_up(field)
+
+    def _tune(self, place: int, name: str, value: Value) -> None:
+        field = self.race.field
+        field[place] = Entrant(field[place].kind, {**field[place].settings, name: value})
+        self.line_up(field)
+
+    def _field_actions(self) -> list[Action]:
+        field, has_room = self.race.field, len(self.race.trials) < MOST
+        absent = next(kind for kind in KINDS if all(kind is not each.kind for each in field))
+        add, join = (partial(self._swap, len(field), kind) for kind in (absent, YOU))
+        return [
+            Action("Add agent", add, "z", "Up to four can race", enabled=has_room),
+            Action(
+                "Join", join, "j", "Race by keyboard", enabled=has_room and not self.race.player
+            ),
+            Action(
+                "Faults",
+                lambda: self.desk.show(WorldSheet(self.desk, self.rules)),
+                help="Actuators and rewards",
+            ),
+        ]
+
+    def actions(self) -> list[Action]:
+        run = self.race.trials[0].run
+        self.transport.by_keyboard = self.race.player is not None
+        return [
+            *self.transport.actions(),
+            *(steering(self.steer) if self.race.player else []),
+            *self._field_actions(),
+            self.rules.toggle,
+            *self.overlay_keys([trial.run.agent for trial in self.race.trials]),
+            self.chart.action,
+            *self.views[0].actions(lambda: run.world.maze.cell(run.progress.state)),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        for view in self.views[: len(self.race.trials)]:
+            view.handle(event, self.desk.pointer, {pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE})
+
+    def series(self) -> list[Series]:
+        race = self.race
+        entries = zip(race.labels(), self.desk.canvas.theme.series, race.trials, strict=False)
+        return [
+            Series(label, colour, trial.run, None if trial is race.player else trial.gaps)
+            for label, colour, trial in entries
+        ]
+
+    def draw(self, area: Rect, bar: Rect) -> None:
+        desk, trials, series = self.desk, self.race.trials, self.series()
+        self.transport.by_keyboard = self.race.player is not None
+        self._draw_toolbar(take_top(area, 28, GAP))
+        results = take_bottom(area, min(max(area.height * 0.3, 146), 240), GAP)
+        for place, lane in enumerate(columns(area, len(trials))):
+            self._draw_lane(lane, place, trials[place], series[place])
+        draw_scoreboard(desk.canvas, take_left(results, max(results.width * 0.5, 540), GAP), series)
+        self.chart.draw(results, series, trials[0].run.now, keyed=False)
+        self.transport.draw(bar)
+        for view, trial in zip(self.views, trials, strict=False):
+            self.inspector.draw(view, trial.run)
+
+    def _draw_toolbar(self, row: Rect) -> None:
+        widgets = self.desk.widgets
+        tools = take_right(row, 390, GAP)
+        self.draw_overlay_chips(row, [trial.run.agent for trial in self.race.trials])
+        failing = [(self.rules.toggle, self.rules.actuators.can_fail)]
+        widgets.chips(take_left(tools, 136).move_to(height=CHIPS_HEIGHT), failing)
+        for rect, action in zip(columns(tools, 3, 6), self._field_actions(), strict=True):
+            widgets.button(rect, action)
+
+    def _draw_lane(self, lane: Rect, place: int, trial: Trial, series: Series) -> None:
+        desk, run, view = self.desk, trial.run, self.views[place]
+        desk.canvas.box(lane, desk.canvas.theme.card)
+        room = lane.inflate(-16, -16)
+        header = take_top(room, 30, 6)
+        desk.canvas.disc(take_left(header, 16, 4).center, 6, series.colour)
+        remove = Action(
+            "×",
+            partial(self._swap, place, None),
+            help="Take out of the race",
+            enabled=len(self.race.trials) > FEWEST,
+        )
+        close = take_right(header, 26, 2)
+        if trial is self.race.player:
+            desk.canvas.text(
+                "You: arrows or W A S D", header.midleft, STRONG, None, "midleft", header.w
+            )
+        else:
+            more = take_right(header, 30, 4)
+            shown = run.learner.kind
+            agent_menu(
+                desk, header, shown, partial(self._swap, place), f"Agent {place}", series.label
+            )
+            settings = all_settings(
+                desk, lambda: self.race.trials[place].run.learner, partial(self._tune, place)
+            )
+            desk.widgets.button(
+                more,
+                settings._replace(label="•••"),
+                name=f"Settings {place}",
+                style=STRONG._replace(size=9),
+            )
+        desk.widgets.button(close, remove, "row", f"Remove {place}", TITLE)
+        view.robot.follow(
+            run, desk.seconds, KEYBOARD_PACE if self.race.player else self.transport.pace
+        )
+        view.draw(
+            desk.canvas,
+            room,
+            run.now,
+            learner=None if trial is self.race.player else run,
+            robot=run,
+            shown=self.shown,
+            named=self.transport.is_readable,
+            colour=series.colour,
+        )

@@ -1,0 +1,81 @@
+"""Watch an agent learn."""
+
+import pygame
+from pygame import Rect
+
+from simulator.world import editing
+
+from ..canvas import GAP, columns, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..maze_view.overlays import POLICY, TRAIL, VALUE
+from ..maze_view.view import MazeView
+from ..panels.actuators import draw_actuators_card
+from ..panels.agent import agent_actions, draw_agent_card
+from ..panels.inspector import Inspector
+from ..panels.last_move import draw_last_move, draw_suggestions
+from ..panels.rules import Rules
+from ..panels.transport import Transport
+from .mode import Mode, side_panel
+
+
+class Watch(Mode):
+    title = "Watch"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, desk.playback, {VALUE, POLICY, TRAIL})
+        self.view = MazeView()
+        self.inspector = Inspector(desk)
+        self.rules = Rules(desk, lambda: desk.session.run, desk.change_world)
+        self.transport = Transport(desk, self.playback, desk.reset)
+
+    def actions(self) -> list[Action]:
+        run = self.desk.session.run
+        maze = run.world.maze
+        return [
+            *self.transport.actions(),
+            self.rules.toggle,
+            *agent_actions(self.desk),
+            *self.overlay_keys([run.agent]),
+            self.chart.action,
+            *self.inspector.actions(maze),
+            *self.view.actions(lambda: self.inspector.selected or maze.cell(run.progress.state)),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        self.view.handle(event, self.desk.pointer, {pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE})
+        self.inspector.handle(event, self.view)
+        right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
+        if right_click and self.view.grid and (wall := self.view.grid.wall_at(event.pos)):
+            run = self.desk.session.run
+            if editing.is_inner(run.world.maze, wall):
+                closed = editing.is_closed(run.now.maze, wall)
+                self.desk.edit(editing.with_walls(run.world, [wall], not closed))
+
+    def draw(self, area: Rect, bar: Rect) -> None:
+        desk, run = self.desk, self.desk.session.run
+        panel = side_panel(area)
+        self.draw_overlay_chips(take_top(area, 34), [run.agent])
+        self.view.robot.follow(run, desk.seconds, self.transport.pace)
+        if self.inspector.selected:
+            self.view.keep_in_view(self.inspector.selected)
+        readable = self.transport.is_readable
+        self.view.draw(
+            desk.canvas, area, run.now, learner=run, robot=run, shown=self.shown, named=readable
+        )
+        self._draw_panel(panel)
+        self.transport.draw(bar)
+        self.inspector.draw(self.view, run)
+
+    def _draw_panel(self, panel: Rect) -> None:
+        desk, run = self.desk, self.desk.session.run
+        story_height = 110 if panel.height < 600 else 122
+        cards_height = min(
+            max((panel.height - story_height) * 0.6, 250), 380, panel.height - story_height - 130
+        )
+        agent, actuators = columns(take_top(panel, cards_height, GAP), 2)
+        draw_agent_card(desk, agent, self.rules)
+        draw_actuators_card(desk, actuators, self.rules)
+        tell = draw_last_move if self.transport.is_readable else draw_suggestions
+        tell(desk.canvas, take_top(panel, story_height, GAP), run)
+        self.chart.draw(panel, self.series(), run.now)

@@ -1,0 +1,106 @@
+"""The learning curves: moves per episode, or how far the greedy policy is from the best."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from pygame import Rect
+
+from simulator.lab import oracle
+from simulator.lab.gaps import NEAR_ENOUGH, Gaps
+from simulator.lab.run import Run
+from simulator.world.world import World
+
+from ..canvas import PADDING, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..theme import HEADING, TINY, Colour
+from .plot import Line, compact, draw_plot
+
+SMALLEST_GAP = 1e-3  # an optimal policy is drawn here, since a logarithmic axis has no 0
+HEADINGS = {
+    "moves": ("MOVES PER EPISODE", "Exploring costs moves, so a curve can settle above the best"),
+    "gap": ("FROM OPTIMAL", "How much worse the agent's best guesses are than the best policy"),
+}
+
+
+class Series(NamedTuple):
+    label: str
+    colour: Colour
+    run: Run
+    gaps: Gaps | None = None
+
+
+class Chart:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.showing = "moves"
+
+    def show(self, name: str) -> None:
+        self.showing = name
+
+    @property
+    def action(self) -> Action:
+        other = "gap" if self.showing == "moves" else "moves"
+        return Action("Other chart", partial(self.show, other), "o")
+
+    def draw(self, rect: Rect, series: list[Series], world: World, keyed: bool = True) -> None:
+        canvas = self.desk.canvas
+        canvas.box(rect, canvas.theme.card)
+        room = rect.inflate(-2 * PADDING, -20)
+        self._draw_tabs(take_top(room, 20))
+        key = take_top(room, 16, 6)
+        if self.showing == "moves":
+            best = oracle.fewest_moves(world)
+            lines = [Line(*each.run.curve.points(), each.colour) for each in series]
+            draw_plot(canvas, room, lines, best, "episode", smooth=True)
+            entries = [(each.label, each.colour) for each in series if keyed]
+            entries += (
+                [(f"Best possible {best:,.{best < 100 and best % 1 > 1e-6:d}f}", canvas.theme.good)]
+                if best
+                else []
+            )
+        else:
+            entries = self._draw_gaps(room, [each for each in series if each.gaps], keyed)
+        if not any(each.run.progress.episodes for each in series) and self.showing == "moves":
+            waiting = "No episode has ended yet" if world.episodic else "This world has no episodes"
+            canvas.text(waiting, room.move(0, -26).center, TINY, canvas.theme.muted, "center")
+        widest = (key.width - 22 * len(entries)) / max(len(entries), 1)
+        fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= key.width
+        for label, colour in entries:
+            canvas.disc((key.left + 4, key.centery), 4, colour)
+            at = (key.left + 12, key.centery)
+            key.left = (
+                10
+                + canvas.text(
+                    label, at, TINY, canvas.theme.muted, "midleft", None if fits else widest
+                ).right
+            )
+
+    def _draw_gaps(self, room: Rect, series: list[Series], keyed: bool) -> list[tuple[str, Colour]]:
+        lines, entries = [], []
+        for label, colour, run, gaps in series:
+            assert gaps
+            scored = np.array(gaps.scored(run.progress.moves)).reshape(-1, 2)
+            scored = scored[scored[:, 0] > 0]
+            lines.append(Line(scored[:, 0], np.maximum(scored[:, 1], SMALLEST_GAP), colour))
+            near = gaps.first_near(run.progress.moves)
+            if keyed:
+                entries.append((label if near is None else f"{label} by move {near:,}", colour))
+        draw_plot(
+            self.desk.canvas, room, lines, NEAR_ENOUGH, "move", lambda y: f"{compact(100 * y)}%"
+        )
+        return [*entries, (f"Within {NEAR_ENOUGH:.0%}", self.desk.canvas.theme.good)]
+
+    def _draw_tabs(self, row: Rect) -> None:
+        canvas = self.desk.canvas
+        for name, (heading, help) in HEADINGS.items():
+            tab = Rect(row.left, row.top, canvas.width(heading, HEADING), row.height)
+            action = Action(heading, partial(self.show, name), "o", help)
+            hovered = self.desk.widgets.area(heading, tab, action).hovered
+            chosen = name == self.showing
+            ink = canvas.theme.text if chosen or hovered else canvas.theme.muted
+            canvas.text(heading, tab.topleft, HEADING, ink)
+            if chosen:
+                canvas.fill(Rect(tab.left, tab.top + 15, tab.width, 2), canvas.theme.accent)
+            row.left = tab.right + 18

@@ -1,0 +1,146 @@
+"""One cell in detail: what the agent believes about it, beside the truth."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect
+
+from agents.insight import ENDING, Predicts, figure
+from agents.protocol import Floats
+from simulator.lab import oracle
+from simulator.lab.run import Run
+from simulator.world.maze import Cell, Direction, Maze
+
+from ..canvas import Canvas, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..maze_view.view import MazeView
+from ..theme import LABEL, SMALL, TINY
+
+ARROWS = "↑→↓←"
+ARROW_KEYS = ("up", "right", "down", "left")
+MOST_OUTCOMES = 5
+ROW = 19
+
+
+class Inspector:
+    """Follows the pointer, unless a click or the keys have selected a cell."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.selected: Cell | None = None
+        self._pressed_at = (0, 0)
+
+    def actions(self, maze: Maze) -> list[Action]:
+        def move(side: Direction) -> None:
+            self.selected = neighbour(maze, self.selected, side) if self.selected else maze.start
+
+        moves = [
+            Action("Select a cell", partial(move, side), key, repeats=True)
+            for side, key in zip(Direction, ARROW_KEYS, strict=True)
+        ]
+        return [*moves, Action("Select nothing", lambda: setattr(self, "selected", None), "escape")]
+
+    def handle(self, event: pygame.Event, view: MazeView) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._pressed_at = event.pos
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            cell = view.cell_at(event.pos)
+            if cell and event.pos == self._pressed_at:
+                self.selected = None if cell == self.selected else cell
+
+    def draw(self, view: MazeView, run: Run) -> None:
+        desk, grid = self.desk, view.grid
+        cell = self.selected or (None if desk.sheet else view.cell_at(desk.pointer))
+        if not cell or not grid or not grid.shows(cell):
+            return
+        canvas, square = desk.canvas, grid.square(cell)
+        pygame.draw.rect(
+            canvas.surface, canvas.theme.accent, square.inflate(4, 4), canvas.px(2.5), 4
+        )
+        title, note, table = describe(run, cell)
+        widths = [max(canvas.width(row[0], SMALL) for row in table) + 10 if table else 0]
+        widths += (
+            [max(canvas.width(text, SMALL) for row in table for text in row[1:]) + 14] * 4
+            if table
+            else []
+        )
+        width = max(sum(widths), canvas.width(title, LABEL), 220 if note else 0)
+        notes = [(note, canvas.theme.muted)]
+        note_height = canvas.height(notes, width, SMALL) if note else 0
+        card = Rect(0, 0, width + 24, 40 + note_height + ROW * len(table))
+        card.midleft = canvas.points(square.move(canvas.px(14), 0).midright)
+        if card.right > canvas.rect.right - 8:
+            card.right = canvas.points(square.topleft)[0] - 14
+        card.clamp_ip(canvas.rect.inflate(-16, -120))
+        canvas.floating(card)
+        room = card.inflate(-24, -18)
+        canvas.text(title, take_top(room, 22).topleft, LABEL)
+        canvas.paragraph(notes, take_top(room, note_height), SMALL)
+        draw_table(canvas, room, table, widths)
+
+
+def neighbour(maze: Maze, cell: Cell, side: Direction) -> Cell:
+    x, y = np.add(cell, side.offset).clip(0, (maze.width - 1, maze.height - 1)).tolist()
+    return x, y
+
+
+def draw_table(canvas: Canvas, room: Rect, table: list[list[str]], widths: list[float]) -> None:
+    for label, *entries in table:
+        row, theme = take_top(room, ROW), canvas.theme
+        if not any(entries):
+            canvas.text(label, row.move(0, 2).midleft, TINY, theme.accent_text, "midleft")
+            continue
+        canvas.text(label, row.midleft, SMALL, theme.muted, "midleft")
+        for column, text in enumerate(entries):
+            middle = row.left + widths[0] + (column + 0.5) * widths[1]
+            canvas.text(text, (middle, row.centery), SMALL, None, "center")
+
+
+def describe(run: Run, cell: Cell) -> tuple[str, str, list[list[str]]]:
+    """A title, a note, and a table with a column for each direction."""
+    world = run.now
+    state, special = world.maze.state(cell), world.maze.specials.get(cell)
+    note = special.describe() if special else ""
+    if world.maze.is_goal[state]:
+        return f"Goal {cell}", "The episode ends here.", []
+    if world.no_footing[state] or world.dynamics.terminal[state]:
+        return f"Cell {cell}", note or "Solid.", []
+    visits, exact = int(run.notes.visits[state]), oracle.answers(world)
+    learned = run.agent.action_values(slice(state, state + 1))[0]
+    table = [["", *ARROWS], ["Learned Q", *map(figure, learned)]]
+    if exact and np.isfinite(exact.best.values[state]):
+        table.append(["Optimal Q", *map(figure, exact.q[state])])
+    return (
+        f"Cell {cell} · {visits:,} visit{'s' * (visits != 1)}",
+        note,
+        table + outcome_rows(run, state),
+    )
+
+
+def outcome_rows(run: Run, state: int) -> list[list[str]]:
+    world, table = run.now, run.now.dynamics
+    ends = np.where(table.terminal[table.arrivals[state]], ENDING, table.arrivals[state])
+    sources = [by_outcome(ends, table.chances[table.row[state]])]
+    if isinstance(run.agent, Predicts):
+        successors, chances = run.agent.predictions(slice(state, state + 1))
+        sources.insert(0, by_outcome(successors[0], chances[0]))
+    heading = "% learned / true" if len(sources) > 1 else "% true"
+    rows = [[heading, "", "", "", ""]]
+    names = {ENDING: "ends", state: "stays"}
+    outcomes = dict.fromkeys(outcome for source in reversed(sources) for outcome, _ in source)
+    for outcome in list(outcomes)[:MOST_OUTCOMES]:
+        cells = [" / ".join(f"{100 * s[outcome, side]:.0f}" for s in sources) for side in Direction]
+        rows.append([names.get(outcome, f"to {world.maze.cell(outcome)}"), *cells])
+    return rows
+
+
+def by_outcome(successors: NDArray[Any], chances: Floats) -> defaultdict[tuple[int, int], float]:
+    totals: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for action, slot in np.argwhere(chances > 0).tolist():
+        totals[int(successors[slot]), action] += chances[action, slot]
+    return totals

@@ -1,0 +1,1 @@
+"""Dialogs and menus. One at a time lies over the window."""

@@ -1,0 +1,166 @@
+"""Choosing a file to open, or a place to save. Nothing here can delete or rename a file."""
+
+import os
+import re
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from pygame import Rect
+
+from simulator.world.maze import WorldError
+
+from ..canvas import take_bottom, take_right, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..panels.controls import CHIPS_HEIGHT
+from ..theme import SMALL
+from .dialog import Dialog
+from .menu import Option, draw_row
+
+ROW = 28
+
+
+class Product(NamedTuple):
+    label: str
+    suffixes: tuple[str, ...]
+    help: str
+    save: Callable[[Path], object]
+
+
+class FileSheet(Dialog):
+    FIELD = "File name"
+    size = (760, 580)
+    verb = ""
+
+    def __init__(self, desk: Desk, name: str = "") -> None:
+        super().__init__(desk)
+        self.name = name
+        self.folder = Path.cwd()
+        self.entries: list[tuple[Path, bool]] = []
+        self.browse(self.folder)
+
+    @abstractmethod
+    def choose(self, path: Path) -> None: ...
+
+    def pick(self, path: Path) -> None:
+        self.choose(path)
+
+    def browse(self, folder: Path) -> None:
+        with self.desk.reporting_errors(), os.scandir(folder) as listing:
+            found = [(Path(e.path), e.is_dir()) for e in listing if not e.name.startswith(".")]
+            self.entries = sorted(found, key=lambda entry: (not entry[1], entry[0].name.casefold()))
+            self.folder, self.page = folder.resolve(), 0
+
+    def submit(self) -> None:
+        """The field takes a name or a whole path, to a file or to a folder."""
+        typed = self.name.strip().strip('"')
+        if typed:
+            path = self.folder / os.path.expanduser(typed)  # noqa: PTH111  (an unknown user is no error)
+            if path.is_dir():
+                self.name = ""
+                self.browse(path)
+            else:
+                self.choose(path)
+
+    def options(self) -> list[Option]:
+        up = [(self.folder.parent, True)] if self.folder.parent != self.folder else []
+        return [
+            Option(
+                Action(
+                    "↑  Up" if path == self.folder.parent else path.name,
+                    partial(self.browse if is_folder else self.pick, path),
+                ),
+                "folder" * is_folder,
+            )
+            for path, is_folder in (*up, *self.entries)
+        ]
+
+    def draw_body(self, room: Rect) -> None:
+        desk = self.desk
+        buttons, field = take_bottom(room, 34, 10), take_bottom(room, 36, 10)
+        submit = Action(self.verb, self.submit, enabled=bool(self.name.strip()))
+        desk.widgets.field(field, self.FIELD, self.name, partial(setattr, self, "name"), submit)
+        if not self.name:
+            hint = "Type a name or a path"
+            desk.canvas.text(
+                hint, field.move(12, 0).midleft, SMALL, desk.canvas.theme.muted, "midleft"
+            )
+        self.footer(take_right(buttons, 200), submit, Action("Cancel", desk.close_sheet))
+        where = str(self.folder)
+        where = where if len(where) < 90 else "…" + where[-88:]
+        desk.canvas.text(
+            where, take_top(room, 24).topleft, SMALL, desk.canvas.theme.accent_text, width=room.w
+        )
+        for place, option in enumerate(self.paged(self.options(), room.height // ROW, buttons)):
+            draw_row(desk, take_top(room, ROW), option, f"Entry {place}")
+
+
+class OpenSheet(FileSheet):
+    title, verb = "Open a maze or a saved run", "Open"
+
+    def __init__(self, desk: Desk, open_file: Callable[[Path], object]) -> None:
+        super().__init__(desk)
+        self.open_file = open_file
+        self.recent = [path for path in map(Path, desk.preferences.recent) if path.is_file()][:4]
+        self.first_folder = self.folder
+
+    def choose(self, path: Path) -> None:
+        path.stat()  # a slip in the name keeps the dialog open
+        self.open_file(path)
+
+    def options(self) -> list[Option]:
+        recent = self.recent if self.folder == self.first_folder else []
+        shortcuts = [
+            Option(Action(path.name, partial(self.choose, path), help=str(path)), "recent")
+            for path in recent
+        ]
+        return [*shortcuts, *super().options()]
+
+
+class SaveSheet(FileSheet):
+    title = verb = "Save"
+
+    def __init__(
+        self,
+        desk: Desk,
+        products: list[Product],
+        first: Product,
+        save: Callable[[Product, Path], object],
+    ) -> None:
+        stem = (
+            re.sub(r"[^\w-]+", "-", desk.session.world.maze.name[:60]).strip("-").lower() or "maze"
+        )
+        super().__init__(desk, stem + first.suffixes[0])
+        self.products, self.product, self.save = products, first, save
+
+    def set_product(self, product: Product) -> None:
+        self.product = product
+        self.name = os.path.splitext(self.name)[0] + product.suffixes[0]  # noqa: PTH122  (may be empty)
+        self.desk.widgets.focus = self.FIELD
+
+    def pick(self, path: Path) -> None:
+        self.name = path.name
+
+    def choose(self, path: Path) -> None:
+        """A typed ending that belongs to another kind of file asks for that kind."""
+        fitting = [p for p in (self.product, *self.products) if path.suffix.lower() in p.suffixes]
+        if not fitting:
+            path = path.with_name(path.name + self.product.suffixes[0])
+        if not path.parent.is_dir():
+            raise WorldError(f"There is no folder {path.parent}")
+        self.save(fitting[0] if fitting else self.product, path)
+
+    def draw_body(self, room: Rect) -> None:
+        kinds = [
+            (Action(p.label, partial(self.set_product, p)), p is self.product)
+            for p in self.products
+        ]
+        self.desk.widgets.chips(take_top(room, CHIPS_HEIGHT, 8), kinds)
+        about = f"{self.product.help}  ({' '.join(self.product.suffixes)})"
+        self.desk.canvas.text(
+            about, take_top(room, 30).topleft, SMALL, self.desk.canvas.theme.muted, width=room.w
+        )
+        super().draw_body(room)

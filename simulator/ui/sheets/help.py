@@ -1,0 +1,56 @@
+"""The keys of the current mode, and the window's own settings."""
+
+from functools import partial
+
+from pygame import Rect
+
+from ..canvas import columns, take_bottom, take_left, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..panels.controls import ROW_HEIGHT, choice
+from ..preferences import SCALES
+from ..theme import LABEL, SMALL, THEMES
+from .dialog import Dialog
+
+POINTER_HELP = (
+    "Tab moves between controls, Enter presses one, and ← → move a slider. The wheel zooms the "
+    "maze and a drag pans it. Drop a maze or a saved run on the window to open it."
+)
+
+
+class HelpSheet(Dialog):
+    title = "Keys"
+    size = (960, 600)
+
+    def __init__(self, desk: Desk, actions: list[Action]) -> None:
+        super().__init__(desk)
+        self.actions = actions
+
+    def draw_body(self, room: Rect) -> None:
+        canvas = self.desk.canvas
+        self._draw_appearance(take_bottom(room, ROW_HEIGHT, 12))
+        canvas.paragraph([(POINTER_HELP, canvas.theme.muted)], take_bottom(room, 38, 8), SMALL)
+        keys: dict[str, list[str]] = {}
+        for action in self.actions:
+            if action.keys:
+                keys.setdefault(action.label, []).append(action.first_key)
+        sides = columns(room, 3, 20)
+        rows = -(-len(keys) // len(sides))
+        for place, (label, names) in enumerate(keys.items()):
+            row = take_top(sides[place // rows], min(room.height // rows, 26))
+            at = take_left(row, 104, 10).midright
+            canvas.text(" ".join(names), at, LABEL, canvas.theme.accent_text, "midright", 104)
+            canvas.text(label, row.midleft, SMALL, None, "midleft", row.width)
+
+    def _draw_appearance(self, row: Rect) -> None:
+        kept = self.desk.preferences
+        themes = [
+            (Action(name.title(), partial(setattr, kept, "theme", name)), name == kept.theme)
+            for name in THEMES
+        ]
+        choice(self.desk, take_left(row, 200), "Theme", themes)
+        scales = [
+            (Action(f"{scale:.0%}", partial(setattr, kept, "scale", scale)), scale == kept.scale)
+            for scale in SCALES
+        ]
+        choice(self.desk, row, "Scale, for dense screens", scales)

@@ -1,0 +1,115 @@
+"""Every setting of an agent, and of the world."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from pygame import Rect
+
+from simulator.lab.learner import Learner
+from simulator.world.maze import Direction
+from simulator.world.rewards import REWARDS
+
+from ..canvas import columns, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..panels.controls import ROW_HEIGHT, Tune, adjustable, choice, parameter_row
+from ..panels.rules import FAULTS, Rules
+from ..theme import SMALL
+from .dialog import Dialog
+
+HELPED_ROW = 88
+
+
+class AgentSheet(Dialog):
+    def __init__(self, desk: Desk, learner: Callable[[], Learner], tune: Tune) -> None:
+        super().__init__(desk)
+        self.learner, self.tune = learner, tune
+        kind = learner().kind
+        self.title = kind.title
+        self.size = (900 if len(kind.parameters) > 9 else 700, 112 + HELPED_ROW * self.rows)
+
+    @property
+    def across(self) -> int:
+        return 3 if len(self.learner().kind.parameters) > 9 else 2
+
+    @property
+    def rows(self) -> int:
+        learner = self.learner()
+        return -(-len(adjustable(learner.kind.parameters, learner.settings)) // self.across)
+
+    def draw_body(self, room: Rect) -> None:
+        canvas, learner = self.desk.canvas, self.learner()
+        self.size = (self.size[0], 112 + HELPED_ROW * self.rows)
+        canvas.paragraph([(learner.kind.summary, canvas.theme.muted)], take_top(room, 22, 12))
+        sides = columns(room, self.across, 28)
+        for place, parameter in enumerate(adjustable(learner.kind.parameters, learner.settings)):
+            row = take_top(sides[place % self.across], HELPED_ROW)
+            parameter_row(self.desk, row, parameter, learner.settings, self.tune)
+            canvas.paragraph(
+                [(parameter.help, canvas.theme.muted)], row.move(0, -3), SMALL._replace(size=12)
+            )
+
+
+class WorldSheet(Dialog):
+    title = "Actuators and rewards"
+    size = (760, 370)
+
+    def __init__(self, desk: Desk, rules: Rules) -> None:
+        super().__init__(desk)
+        self.rules = rules
+        self.motor: Direction | None = None
+
+    def draw_body(self, room: Rect) -> None:
+        left, right = columns(room, 2, 32)
+        self._draw_faults(left)
+        self._draw_rewards(right)
+
+    def _draw_faults(self, room: Rect) -> None:
+        motors = [
+            (
+                Action(
+                    side.name.title() if side is not None else "All",
+                    partial(setattr, self, "motor", side),
+                ),
+                side is self.motor,
+            )
+            for side in (None, *Direction)
+        ]
+        choice(self.desk, take_top(room, ROW_HEIGHT, 12), "Faults of which motor", motors)
+        for fault in FAULTS:
+            self.rules.fault_slider(take_top(room, ROW_HEIGHT, 4), fault, self.motor)
+
+    def _draw_rewards(self, room: Rect) -> None:
+        desk, world, change = self.desk, self.rules.run().world, self.rules.change
+
+        def set_reward(name: str) -> None:
+            if name != world.reward:
+                change(replace(world.with_reward(name), discount=None))
+
+        rewards = [
+            (
+                Action(
+                    name.replace("-", " ").capitalize(),
+                    partial(set_reward, name),
+                    help=reward.summary,
+                ),
+                name == world.reward,
+            )
+            for name, reward in REWARDS.items()
+        ]
+        choice(desk, take_top(room, ROW_HEIGHT, 12), "Reward (the agents start again)", rewards)
+        self.rules.discount_slider(take_top(room, ROW_HEIGHT, 8))
+        sensors = [
+            (
+                Action(label, partial(change, replace(world, sensors=fitted))),
+                fitted == world.sensors,
+            )
+            for label, fitted in (("None", False), ("Fitted", True))
+        ]
+        choice(desk, take_top(room, ROW_HEIGHT, 16), "Wall sensors, which Scout can use", sensors)
+        schedule = " ".join(change.describe() for change in world.changes[:8])
+        advice = (
+            "Edit mode adds ice, which has faults of its own, and doors that open at a given move."
+        )
+        desk.canvas.paragraph([(schedule or advice, desk.canvas.theme.muted)], room, SMALL)

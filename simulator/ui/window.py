@@ -1,0 +1,220 @@
+"""The window: its frame loop, and who gets each event."""
+
+import sys
+import time
+from concurrent.futures import wait
+from itertools import pairwise
+from pathlib import Path
+
+import pygame
+
+from simulator.lab import oracle
+from simulator.lab.narration import describe_error
+from simulator.lab.session import Session
+
+from .canvas import Canvas, take_bottom, take_top
+from .desk import Desk
+from .display import SMALLEST, fitted
+from .filing import Filing
+from .keys import Action, pressed_keys
+from .maze_view.robot import robot_picture
+from .modes.switcher import Switcher
+from .panels import transport
+from .panels.chrome import TOP_BAR, draw_notice, draw_top_bar
+from .panels.controls import stepped
+from .preferences import SCALES, Preferences
+from .sheets.help import HelpSheet
+from .theme import THEMES, load_theme
+from .widgets import Widgets
+
+FRAME_RATE = 60
+SETTLING = 1.5  # seconds of drawing after the last change, for animations and tooltips
+POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+def is_motion(event: pygame.Event | None) -> bool:
+    return event is not None and event.type == pygame.MOUSEMOTION
+
+
+class Window:
+    def __init__(self, display: pygame.Window, session: Session, preferences: Preferences) -> None:
+        self.display = display
+        self.desk = Desk(session, preferences)
+        self.modes = Switcher(self.desk)
+        self.filing = Filing(self.desk, self.modes)
+        self.is_open = True
+        self._held_keys: set[int] = set()
+        self._awake_until = 0.0
+        self._stale = True
+        self._look: object = None
+        self._scale = 0.0
+        self._fit_canvas()
+        display.set_icon(robot_picture(64, self.desk.canvas.theme.robot, 0))
+
+    def run(self) -> None:
+        sys.setswitchinterval(0.0005)  # the compiler and the scorer must not hold up a frame
+        clock = pygame.Clock()
+        try:
+            while self.is_open:
+                self.frame(min(clock.tick(FRAME_RATE) / 1000, 0.1), self._next_events())
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        desk = self.desk
+        self.display.hide()
+        self.modes.close()
+        wait([*filter(None, [desk.document.writing]), *self.filing.saving])
+        desk.preferences.size = self.display.size
+        desk.preferences.save()
+
+    def frame(self, seconds: float, events: list[pygame.Event]) -> None:
+        desk = self.desk
+        desk.seconds = 0
+        for event, following in pairwise([*events, None]):
+            if event and not (desk.widgets.dragging and is_motion(event) and is_motion(following)):
+                if self._stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+                    self._update()
+                    self.draw()  # the last event changed which controls there are
+                with desk.reporting_errors():
+                    self._handle(event)
+        desk.seconds = seconds
+        desk.finish_chores()
+        self._update()
+        if desk.notice and time.monotonic() > desk.notice.until:
+            desk.notice, self._stale = None, True
+        if events or self._stale or self._is_busy():
+            self._awake_until = time.monotonic() + SETTLING
+        if time.monotonic() < self._awake_until or self._stale:
+            self.draw()
+            self.display.flip()
+
+    def _update(self) -> None:
+        try:
+            self.modes.current.update()
+        except Exception as error:  # an agent's fault must not cost the user's work
+            self.desk.notify(f"Paused by an error: {describe_error(error)}", is_error=True)
+
+    def draw(self) -> None:
+        self._stale = False
+        self._fit_canvas()
+        desk, mode = self.desk, self.modes.current
+        area = desk.canvas.rect
+        desk.canvas.surface.fill(desk.canvas.theme.page)
+        desk.widgets.begin(desk.seconds)
+        draw_top_bar(desk, take_top(area, TOP_BAR), self.modes.tabs(), self._buttons())
+        bar = take_bottom(area, transport.HEIGHT)
+        area.inflate_ip(-32, -24)
+        mode.draw(area.copy(), bar)
+        self.filing.capture()
+        if not desk.sheet:
+            draw_notice(desk, area, mode.playback.is_compiling)
+        else:
+            desk.sheet.draw()
+            draw_notice(desk, desk.canvas.rect.inflate(0, -8), False)
+        desk.widgets.end()
+
+    def actions(self) -> list[Action]:
+        kept, notice = self.desk.preferences, self.desk.notice
+
+        def rescale(step: int) -> None:
+            kept.scale = stepped(kept.scale, SCALES, step)
+
+        def next_theme() -> None:
+            kept.theme = THEMES[THEMES.index(kept.theme) - 1]
+
+        return [
+            *(
+                [notice.offer._replace(do=self.desk.accept_offer)]
+                if notice and notice.offer
+                else []
+            ),
+            *self.modes.current.actions(),
+            *(action for action, _ in self.modes.tabs()),
+            *self._buttons(),
+            Action("Light or dark", next_theme, "ctrl+t"),
+            Action("Larger", lambda: rescale(1), "ctrl+= ctrl+shift+= ctrl++"),
+            Action("Smaller", lambda: rescale(-1), "ctrl+-"),
+            Action("Quit", self.quit, "ctrl+q"),
+        ]
+
+    def quit(self) -> None:
+        self.is_open = False
+
+    def _buttons(self) -> list[Action]:
+        def show_help() -> None:
+            self.desk.show(HelpSheet(self.desk, self.actions()))
+
+        return [*self.filing.buttons(), Action("Help", show_help, "f1 ?", "Keys and appearance")]
+
+    def _is_busy(self) -> bool:
+        return (
+            self.modes.current.is_busy
+            or bool(self.desk.chores)
+            or self.filing.is_busy
+            or oracle.worker.is_busy
+        )
+
+    def _next_events(self) -> list[pygame.Event]:
+        """With nothing to animate, it sleeps until something happens."""
+        if time.monotonic() > self._awake_until and not self._is_busy():
+            first = pygame.event.wait(250)
+            return [first, *pygame.event.get()] if first.type != pygame.NOEVENT else []
+        return pygame.event.get()
+
+    def _handle(self, event: pygame.Event) -> None:
+        desk = self.desk
+        repeated = False
+        if event.type in POINTER_EVENTS:
+            desk.pointer = event.pos
+        elif event.type == pygame.WINDOWLEAVE:
+            desk.pointer = (-1, -1)
+        elif event.type == pygame.KEYDOWN:
+            repeated = event.key in self._held_keys
+            self._held_keys.add(event.key)
+        elif event.type == pygame.KEYUP:
+            self._held_keys.discard(event.key)
+        keys = pressed_keys(event) if event.type == pygame.KEYDOWN else set()
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or "ctrl+q" in keys:
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            self.filing.open(Path(event.file))
+        elif self.modes.current.takes_first(keys) or ("return" in keys and repeated):
+            pass
+        elif desk.widgets.handle(event):
+            self._stale = True
+        elif desk.sheet:
+            desk.sheet.handle(event)
+            self._stale = True
+        elif keys:
+            self._press(keys, repeated)
+        else:
+            self.modes.current.handle(event)
+
+    def _press(self, keys: set[str], repeated: bool) -> None:
+        for action in self.actions():
+            if keys & set(action.keys.split()):
+                if action.enabled and (action.repeats or not repeated):
+                    action.do()
+                    self._stale = True
+                return
+
+    def _fit_canvas(self) -> None:
+        """The scale gives way where the window is too small for it, so nothing is ever cut off."""
+        kept, surface = self.desk.preferences, self.display.get_surface()
+        if kept.scale != self._scale:
+            self._scale = kept.scale
+            self._grow_to(round(SMALLEST[0] * kept.scale), round(SMALLEST[1] * kept.scale))
+            surface = self.display.get_surface()
+        scale = min(kept.scale, surface.width / SMALLEST[0], surface.height / SMALLEST[1])
+        if self._look != (scale, kept.theme):
+            self._look = scale, kept.theme
+            self.desk.canvas = Canvas(surface, scale, load_theme(kept.theme))
+            self.desk.widgets = Widgets(self.desk.canvas)
+        self.desk.canvas.surface = surface
+
+    def _grow_to(self, width: int, height: int) -> None:
+        if width > self.display.size[0] or height > self.display.size[1]:
+            self.display.size = fitted(
+                (max(width, self.display.size[0]), max(height, self.display.size[1]))
+            )
