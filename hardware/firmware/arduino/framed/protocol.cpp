@@ -97,7 +97,7 @@ void reportWalls() {
   answer(text);
 }
 
-void place(drive::Cell cell) {
+void placeOn(drive::Cell cell) {
   drive::place(cell);
   placed = true;
   report();
@@ -125,7 +125,7 @@ void execute(const char *body) {
   drive::Cell cell;
   const char *letter = body;
   int direction = take(letter, "MOVE ") ? directionOf(letter) : -1;
-  if (isPlace(body, cell)) place(cell);
+  if (isPlace(body, cell)) placeOn(cell);
   else if (direction < 0 && !equal(body, "WHERE") && !equal(body, "SENSE")) answer("ERR BAD");
   else if (!placed) answer("ERR LOST");
   else if (direction >= 0) start(direction);
@@ -170,7 +170,7 @@ void readLine() {
     halt();
     session = 0;
     manual = true;
-    place({0, 0});
+    placeOn({0, 0});
   } else if (manual && directionOf(line) >= 0 && !moving) {
     placed ? start(directionOf(line)) : say("ERR LOST");
   }
