@@ -4,13 +4,41 @@ from typing import Any
 
 from .kind import Kind
 from .model_based.adp import ADP
+from .model_based.dyna_q import DYNA_Q
 from .model_based.rmax import RMAX
+from .model_based.sweeper import PLANNER
+from .model_free.n_step_q import N_STEP_Q
+from .model_free.q_lambda import Q_LAMBDA
 from .model_free.q_learning import Q_LEARNING
+from .model_free.sarsa import SARSA
 from .parameters import SettingError
+from .passive.adp import PASSIVE_ADP
+from .passive.lms import PASSIVE_LMS
+from .passive.td import PASSIVE_TD
 from .scout.agent import SCOUT
 
 AnyKind = Kind[Any]
-KINDS: tuple[AnyKind, ...] = (Q_LEARNING, RMAX, ADP, SCOUT)
+KINDS: tuple[AnyKind, ...] = (
+    Q_LEARNING,
+    RMAX,
+    ADP,
+    SCOUT,
+    SARSA,
+    Q_LAMBDA,
+    DYNA_Q,
+    PLANNER,
+    N_STEP_Q,
+    Q_LEARNING.preset(
+        "exact-q",
+        "Exact Q",
+        "Q-learning with α = 1: exact with perfect actuators, never settled with failing ones.",
+        alpha=1.0,
+        alpha_decay=0.0,
+    ),
+    PASSIVE_LMS,
+    PASSIVE_ADP,
+    PASSIVE_TD,
+)
 
 
 def find_kind(name: str) -> AnyKind:

@@ -76,6 +76,11 @@ def best_action(values: Floats, rng: np.random.Generator) -> int:
     return choice
 
 
+def favouring(values: Floats, favoured: Flags) -> Floats:
+    """[state, action]: the others a hair lower, so that the favoured actions win their ties."""
+    return np.where(favoured, values, np.nextafter(values, -np.inf))
+
+
 @compilable
 def softmax_action(values: Floats, temperature: float, rng: np.random.Generator) -> int:
     """P(a) ∝ exp(Q(a) / T), measured from the best Q so that nothing overflows."""

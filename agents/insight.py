@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
+from .planning.model import Model
 from .protocol import ALL, Floats, States, Step
 
 ENDING = -1  # in place of a successor
@@ -29,6 +30,16 @@ def figure(value: float) -> str:
 def factor(value: float) -> str:
     """A figure that follows an operator."""
     return f"({figure(value)})" if np.signbit(value + 0) else figure(value)
+
+
+def expectation(model: Model, values: Floats, gamma: float, state: int, action: int) -> str:
+    """The working of R + γ Σ T·V, with as many of the likeliest outcomes as fit on a line."""
+    chances, ahead = model.chances[model.row[state], action], values[model.successors[state]]
+    outcomes = sorted(zip(chances, ahead, strict=True), reverse=True)
+    terms = [f"{chance:.2f} · {factor(value)}" for chance, value in outcomes if chance]
+    while len(" + ".join(terms)) > 52:
+        terms[-2:] = ["…"]
+    return f"{figure(model.rewards[state, action])} + {figure(gamma)} · [ {' + '.join(terms)} ]"
 
 
 @runtime_checkable
@@ -58,3 +69,20 @@ class Replans(Protocol):
 class KeepsTraces(Protocol):
     def eligibility(self, states: slice = ALL) -> Floats:
         """[state, action], from 0 to 1."""
+
+
+@runtime_checkable
+class FollowsPolicy(Protocol):
+    """A passive agent: it does not choose, but estimates what a fixed policy is worth."""
+
+    def policy_chances(self) -> Floats:
+        """[state, action]"""
+
+    def estimates(self) -> Floats:
+        """U[state]"""
+
+
+@runtime_checkable
+class MapsWalls(Protocol):
+    def wall_chances(self, states: slice = ALL) -> Floats:
+        """[state, action]: how likely it thinks that a wall is in the way."""

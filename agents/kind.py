@@ -1,16 +1,16 @@
 """What the rest of the program knows about a kind of agent."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from .parameters import Choice, Number, SettingError, Settings, Value
+from .parameters import AnyParameter, SettingError, Settings, Source, Value
 from .protocol import Agent
 
 A = TypeVar("A", bound=Agent)
-MODEL_FREE, MODEL_BASED = "model-free", "model-based"
+MODEL_FREE, MODEL_BASED, PASSIVE = "model-free", "model-based", "passive"
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Kind(Generic[A]):
     title: str
     family: str
     summary: str
-    parameters: tuple[Number | Choice, ...]
+    parameters: tuple[AnyParameter, ...]
     # Given an earlier agent, the new one goes on from what that has learned.
     build: Callable[[Settings, np.random.Generator, A | None], A]
     teachable: bool = True  # False if learning from moves that someone else picked would be wrong
@@ -29,3 +29,17 @@ class Kind(Generic[A]):
         for name in given.keys() - by_name:
             raise SettingError(f"{self.name} has no setting {name!r}: it has {', '.join(by_name)}")
         return {name: by_name[name].parse(value) for name, value in given.items()}
+
+    def without_sources(self, chosen: Mapping[str, Value]) -> dict[str, Value]:
+        """Settings that read no file, for an agent whose memory will be copied in or measured."""
+        sources = {each.name for each in self.parameters if isinstance(each, Source)}
+        return {name: value for name, value in chosen.items() if name not in sources}
+
+    def preset(self, name: str, title: str, summary: str, **fixed: Value) -> "Kind[A]":
+        """The same agent under another name, with some of its settings fixed."""
+
+        def build(settings: Settings, rng: np.random.Generator, earlier: A | None) -> A:
+            return self.build(replace(settings, chosen={**settings.chosen, **fixed}), rng, earlier)
+
+        free = tuple(each for each in self.parameters if each.name not in fixed)
+        return replace(self, name=name, title=title, summary=summary, parameters=free, build=build)

@@ -24,6 +24,7 @@ class Parameter(ABC, Generic[T]):
     default_text: str = ""  # says what a computed default is
     advanced: bool = False  # left off the window's main panel
     needs: tuple["Choice", str] | None = None  # it has an effect only with this choice
+    unless: "Source | None" = None  # it has no effect once this file is given
 
     @property
     @abstractmethod
@@ -75,6 +76,25 @@ class Choice(Parameter[str]):
         return word if word in self.options else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Source(Parameter[str]):
+    """The path of a saved run. Only a new agent reads it; after that, the file may be gone."""
+
+    default: str = ""
+    default_text: str = "none"
+    advanced: bool = True
+
+    @property
+    def range_text(self) -> str:
+        return "the path of a saved run"
+
+    def read(self, given: Value) -> str | None:
+        return given if isinstance(given, str) and given else None
+
+
+AnyParameter = Number | Choice | Source
+
+
 @dataclass(frozen=True)
 class Settings:
     """The user's choices over the defaults, some of which depend on the task."""
@@ -87,7 +107,9 @@ class Settings:
             return cast(T, self.chosen[parameter.name])
         return parameter.default(self) if callable(parameter.default) else parameter.default
 
-    def applies(self, parameter: Number | Choice) -> bool:
+    def applies(self, parameter: AnyParameter) -> bool:
+        if parameter.unless and self[parameter.unless]:
+            return False
         return parameter.needs is None or self[parameter.needs[0]] == parameter.needs[1]
 
 

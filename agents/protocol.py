@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from .planning.model import Model
 
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
@@ -46,6 +49,8 @@ class Task:
     move_worth: float  # about how much value one wasted move loses
     prior: Callable[[], Floats]  # a guess at Q, for agents that are told to start from one
     layout: Callable[[], Layout]  # for agents that know the size of the floor and where the goal is
+    model: Callable[[], "Model"]  # the truth, for agents that are given it
+    saved_table: Callable[[str], Floats]  # Q[state, action] from the saved run at that path
     episodic: bool = True  # False if no state ends an episode, so that only time does
 
     def for_ever(self, reward: float) -> float:
@@ -65,15 +70,3 @@ class Agent(Protocol):
 
     def action_values(self, states: slice = ALL) -> Floats:
         """Q[state, action], for display and scoring."""
-
-
-@runtime_checkable
-class KnowsPairs(Protocol):
-    def knowledge(self, states: slice = ALL) -> Floats:
-        """[state, action]: 0 if untried, rising to 1 once the pair counts as known."""
-
-
-@runtime_checkable
-class MapsWalls(Protocol):
-    def wall_chances(self, states: slice = ALL) -> Floats:
-        """[state, action]: how likely it thinks that a wall is in the way."""

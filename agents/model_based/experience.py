@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import compilable
+from ..insight import ENDING
 from ..protocol import Counts, Floats, States, Step, Task
 from .state_queue import StateQueue
 
@@ -30,7 +31,7 @@ class Experience(NamedTuple):
     def add(self, step: Step, keep: int) -> bool:
         """True if this pair never had this outcome before."""
         state, action = step.state, step.action
-        slot = self.slot_for(state, len(self.tries) - 1 if step.terminal else step.next_state)
+        slot = self.slot_for(state, self.arrival_of(step))
         if self.has_changed(state, action, slot):
             self.forget(state)
         self.tries[state, action] += 1
@@ -42,6 +43,9 @@ class Experience(NamedTuple):
             for each in range(len(paid)):
                 paid[each] += (step.reward - paid[each]) / self.tries[state, action]
         return bool(self.counts[state, action, slot] == 1)
+
+    def arrival_of(self, step: Step) -> int:
+        return len(self.tries) - 1 if step.terminal else step.next_state
 
     def has_changed(self, state: int, action: int, seen: int) -> bool:
         """True once an outcome has been missing for too long to be luck: a wall has moved."""
@@ -67,14 +71,29 @@ class Experience(NamedTuple):
         for slot in range(used):
             if self.successors[state, slot] == successor:
                 return slot
-        if used == self.successors.shape[1]:
-            raise RuntimeError("a state led to more states than the task's branching allows")
+        if used == self.successors.shape[1]:  # too many for one world: a goal or a teleport moved
+            self.free_slots(state)
+            used = 0
         self.successors[state, used] = successor
         self.slots_used[state] += 1
         link = state * self.successors.shape[1] + used
         self.next_link[link] = self.first_link[successor]
         self.first_link[successor] = link
         return used
+
+    def free_slots(self, state: int) -> None:
+        slots = self.successors.shape[1]
+        for slot in range(slots):
+            link, successor = state * slots + slot, self.successors[state, slot]
+            before = self.first_link[successor]
+            if before == link:
+                self.first_link[successor] = self.next_link[link]
+            while before != NO_LINK:
+                if self.next_link[before] == link:
+                    self.next_link[before] = self.next_link[link]
+                before = self.next_link[before]
+        self.slots_used[state] = 0
+        self.forget(state)
 
     def push_predecessors(self, state: int, queue: StateQueue) -> None:
         link = self.first_link[state]
@@ -83,6 +102,11 @@ class Experience(NamedTuple):
             if predecessor != state:
                 queue.push(predecessor)
             link = self.next_link[link]
+
+    def predictions(self, states: slice) -> tuple[States, Floats]:
+        successors, tries = self.successors[:-1][states], self.tries[:-1][states]
+        chances = self.counts[:-1][states] / np.maximum(tries, 1)[..., None]
+        return np.where(successors == len(self.tries) - 1, ENDING, successors), chances
 
     def _index_ranges(self) -> dict[str, range]:
         states, slots = self.successors.shape
@@ -93,6 +117,22 @@ class Experience(NamedTuple):
             "first_link": links,
             "next_link": links,
         }
+
+
+def build_experience(task: Task, earlier: Experience | None) -> Experience:
+    """The earlier one, or a copy with as many slots as the task now needs."""
+    if earlier and earlier.successors.shape[1] == task.branching:
+        return earlier
+    new = no_experience(task)
+    if earlier:
+        slots = slice(min(task.branching, earlier.successors.shape[1]))
+        for state in np.flatnonzero(earlier.tries.any(axis=1) & (earlier.slots_used <= slots.stop)):
+            for successor in earlier.successors[state, : earlier.slots_used[state]]:
+                new.slot_for(int(state), successor)
+            new.tries[state] = earlier.tries[state]
+            for field in ("counts", "paid", "absence"):
+                getattr(new, field)[state, :, slots] = getattr(earlier, field)[state, :, slots]
+    return new
 
 
 def no_experience(task: Task) -> Experience:

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..compiled import compilable
 from ..exploration import best_action
-from ..insight import BEST_GUESS, ENDING, UNTRIED, Explanation, factor, figure
+from ..insight import BEST_GUESS, UNTRIED, Explanation, expectation, figure
 from ..parameters import Settings
 from ..protocol import ALL, Counts, Floats, States, Step, Task
-from .experience import MEAN, no_experience
+from .experience import MEAN, build_experience
 from .optimistic_model import OptimisticModel, optimistic_model
 from .replanning import Lookahead, PolicyIteration, Replanner, ValueIteration
 from .state_queue import queue_of
@@ -45,13 +45,12 @@ class Optimist(NamedTuple):
         return np.where(belief.known[real], 1.0, 1 - missing / belief.k)
 
     def predictions(self, states: slice = ALL) -> tuple[States, Floats]:
-        experience, real = self.belief.experience, self._real(states)
-        successors = experience.successors[real]
-        chances = experience.counts[real] / np.maximum(experience.tries[real], 1)[..., None]
+        successors, chances = self.belief.experience.predictions(states)
         if self.belief.freeze:
+            real = self._real(states)
             frozen = self.belief.known[real]
             chances[frozen] = self.belief.model.chances[real][frozen]
-        return np.where(self.belief.model.terminal[successors], ENDING, successors), chances
+        return successors, chances
 
     def replanned(self) -> States:
         return self.planner.changed.taken_since(int(self.noted[1]))
@@ -64,10 +63,7 @@ class Optimist(NamedTuple):
             tries = f"tried {belief.experience.tries[pair]:,} of {belief.due[pair]:,} times"
             rule = "Q(s, a) = the best imaginable, until the move is known"
             return Explanation(reason, rule, value, f"its optimism; {tries}")
-        ahead = planner.values[belief.model.successors[step.state]]
-        outcomes = sorted(zip(belief.model.chances[pair], ahead, strict=True), reverse=True)
-        future = " + ".join(f"{chance:.2f} · {factor(v)}" for chance, v in outcomes if chance)
-        working = f"{figure(belief.model.rewards[pair])} + {figure(planner.gamma)} · [ {future} ]"
+        working = expectation(belief.model, planner.values, planner.gamma, *pair)
         return Explanation(reason, "Q(s, a) = R + γ · Σ T(s, a, s′) · V(s′)", value, working)
 
     def _real(self, states: slice) -> slice:
@@ -98,13 +94,13 @@ def build_optimist(
 ) -> Optimist:
     task = settings.task
     belief = optimistic_model(
-        earlier.belief.experience if earlier else no_experience(task),
+        build_experience(task, earlier.belief.experience if earlier else None),
         earlier.belief if earlier else None,
         k=k,
         optimism=optimism,
         freeze=freeze,
         keep_reward=keep_reward,
-        episodic=True,
+        episodic=task.episodic,
     )
     explored = np.asarray(belief.known.any(axis=1))
     values = np.where(belief.model.terminal, 0.0, optimism)

@@ -29,11 +29,9 @@ class OptimisticModel(NamedTuple):
     def observe(self, step: Step, changed: StateQueue) -> None:
         """Counts the move, and queues the states whose model that changes."""
         pair = step.state, step.action
-        tries_before = self.experience.tries[pair]
+        tries_before = self.experience.tries[step.state].sum()
         surprised = self.experience.add(step, self.keep_reward)
-        if (
-            self.experience.tries[pair] <= tries_before
-        ):  # the world changed, so it forgot this state
+        if self.experience.tries[step.state].sum() <= tries_before:  # it saw a change, and forgot
             self.doubt(step.state, changed)
         was_known = self.known[pair]
         if was_known and self.freeze:
@@ -108,7 +106,7 @@ def optimistic_model(
     tries = experience.tries
     states = np.arange(len(tries), dtype=np.int32)
     ending = states == states[-1]
-    if earlier:
+    if earlier and earlier.experience is experience:
         model, known = earlier.model, earlier.known & (tries >= k)
         model.chances[earlier.known & ~known] = 0
         due = np.where(known, earlier.due, k)

@@ -1,9 +1,15 @@
-"""How a table of action values starts, and how fast it learns."""
+"""A table of action values: how it starts, and the one update that every rule ends in."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..parameters import Choice, Number, Settings, decades
-from ..protocol import Floats
+from .. import exploration
+from ..compiled import compilable
+from ..exploration import best_value
+from ..insight import Explanation, factor, figure
+from ..parameters import Choice, Number, Settings, Source, decades
+from ..protocol import Counts, Floats, Step
 
 
 def default_decay(settings: Settings) -> float:
@@ -31,12 +37,18 @@ ALPHA_DECAY = Number(
     default=default_decay,
     default_text="0.5 / cells, at most 0.01; 0 if you set alpha",
 )
+PRIOR_FILE = Source(
+    name="prior_file",
+    label="Saved table",
+    help="A saved run in a maze of the same size. Q starts as that agent left it.",
+)
 INIT = Choice(
     name="init",
     label="Table after a reset",
     help="Q starts all equal, a little random, or as it would be with no walls in the way.",
     options={"equal": "Equal", "random": "Random", "prior": "Prior"},
     default="equal",
+    unless=PRIOR_FILE,
     advanced=True,
 )
 INITIAL_VALUE = Number(
@@ -49,15 +61,70 @@ INITIAL_VALUE = Number(
     # Any lower, and a move that merely pays would look better than one that was never tried.
     default=lambda settings: settings.task.for_ever(settings.task.best_reward),
     default_text="0, or more if ordinary moves pay",
+    unless=PRIOR_FILE,
     advanced=True,
 )
+PARAMETERS = (ALPHA, ALPHA_DECAY, *exploration.PARAMETERS, INIT, INITIAL_VALUE, PRIOR_FILE)
 
 
-def initial_table(settings: Settings, rng: np.random.Generator) -> Floats:
+@compilable
+class Table(NamedTuple):
+    q: Floats  # [state, action]
+    tries: Counts  # [state, action]: its updates so far
+    alpha: float
+    alpha_decay: float
+    gamma: float
+    noted: Floats  # the terms of the last update
+
+    def nudge(
+        self, state: int, action: int, reward: float, discount: float, future: float
+    ) -> float:
+        """Q(s,a) ← (1 − α) Q(s,a) + α [reward + discount × future]. Returns the α that it used."""
+        alpha = self.alpha / (1 + self.alpha_decay * self.tries[state, action])
+        old = self.q[state, action]
+        self.q[state, action] = (1 - alpha) * old + alpha * (reward + discount * future)
+        self.tries[state, action] += 1
+        noted = self.noted
+        noted[0], noted[1], noted[2], noted[3], noted[4] = old, alpha, reward, discount, future
+        return float(alpha)
+
+    def best_after(self, step: Step) -> float:
+        """max Q(s′,·). Nothing follows an ending, but a cut-off is not one."""
+        return 0.0 if step.terminal else best_value(self.q[step.next_state])
+
+    def last_update(self, reason: str, rule: str) -> Explanation:
+        old, alpha, reward, discount, future = self.noted
+        return Explanation(
+            reason,
+            rule,
+            figure((1 - alpha) * old + alpha * (reward + discount * future)),
+            f"{figure(1 - alpha)} · {factor(old)} + {figure(alpha)} · "
+            f"[ {figure(reward)} + {figure(discount)} · {factor(future)} ]",
+        )
+
+    def no_update(self, step: Step, reason: str, rule: str, awaited: str) -> Explanation:
+        value = figure(self.q[step.state, step.action])
+        return Explanation(reason, rule, value, f"unchanged: it waits for {awaited}")
+
+
+def new_table(q: Floats, alpha: float, alpha_decay: float, gamma: float) -> Table:
+    return Table(q, np.zeros(q.shape, np.int64), alpha, alpha_decay, gamma, np.zeros(5))
+
+
+def build_table(settings: Settings, rng: np.random.Generator, earlier: Table | None) -> Table:
+    rates = settings[ALPHA], settings[ALPHA_DECAY], settings.task.gamma
+    if earlier:
+        return Table(earlier.q, earlier.tries, *rates, earlier.noted)
+    return new_table(first_values(settings, rng), *rates)
+
+
+def first_values(settings: Settings, rng: np.random.Generator) -> Floats:
     task = settings.task
+    if settings[PRIOR_FILE]:
+        return np.array(task.saved_table(settings[PRIOR_FILE]), float, order="C")
     if settings[INIT] == "prior":
         return task.prior()
-    table = np.full((task.states, task.actions), settings[INITIAL_VALUE])
+    values = np.full((task.states, task.actions), settings[INITIAL_VALUE])
     if settings[INIT] == "random":
-        table += task.move_worth * rng.random(table.shape)
-    return table
+        values += task.move_worth * rng.random(values.shape)
+    return values

@@ -17,6 +17,12 @@ def follow(model: Model, policy: Counts) -> tuple[Chain, Floats]:
     return chain, model.rewards[np.arange(len(policy)), policy]
 
 
+def reachable_from(start: int, chain: Chain) -> Flags:
+    reached = np.zeros(chain.shape[0], bool)
+    reached[csgraph.breadth_first_order(chain, start, return_predecessors=False)] = True
+    return reached
+
+
 def solve_chain(chain: Chain, rewards: Floats, gamma: float, free: Flags, fixed: Floats) -> Floats:
     """V = R + γ T V in the free states, and V = fixed in the others."""
     values = np.where(free, 0.0, fixed)
@@ -37,9 +43,7 @@ def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuc
     """
     chain, rewards = follow(model, policy)
     nothing = np.zeros(len(policy))
-    free = np.zeros(len(policy), bool)
-    free[csgraph.breadth_first_order(chain, start, return_predecessors=False)] = True
-    free &= ~model.terminal
+    free = reachable_from(start, chain) & ~model.terminal
     if gamma < 1:
         return float(solve_chain(chain, rewards, gamma, free, nothing)[start])
     free &= np.isfinite(moves_to(model.terminal, chain))

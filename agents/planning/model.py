@@ -71,5 +71,15 @@ class Model(NamedTuple):
         chances, rewards = self.chances[self.row, policy], self.rewards[states, policy]
         return Model(self.successors, chances[:, None], states, rewards[:, None], self.terminal)
 
+    def mixing(self, policy: Floats) -> "Model":
+        """The model whose only action is drawn by the policy's chances [state, action]."""
+        states = np.arange(len(policy), dtype=np.int32)
+        chances = np.einsum("sa,sak->sk", policy, self.chances[self.row])
+        rewards = (policy * self.rewards).sum(axis=1)
+        return Model(self.successors, chances[:, None], states, rewards[:, None], self.terminal)
+
     def all_one_step(self, values: Floats, gamma: float, states: slice = ALL) -> Floats:
         return self.rewards[states] + gamma * self.expect(values[self.successors[states]], states)
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"successors": range(len(self.successors)), "row": range(len(self.chances))}

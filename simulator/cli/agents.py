@@ -3,7 +3,7 @@
 import click
 
 from agents.catalogue import KINDS
-from agents.parameters import Choice, Number
+from agents.parameters import AnyParameter
 
 from .options import json_option
 from .output import print_json
@@ -34,7 +34,7 @@ def agents(as_json: bool) -> None:
     click.echo(page.getvalue(), nl=False)
 
 
-def facts(parameter: Number | Choice) -> dict[str, str]:
+def facts(parameter: AnyParameter) -> dict[str, str]:
     default = parameter.default_text or str(parameter.default).removesuffix(".0")
     return {
         "name": parameter.name,

@@ -67,8 +67,16 @@ def task_for(world: World) -> Task:
         move_worth=round(penalty, 9) + (1 - world.gamma) * delayed,
         prior=lambda: values_without_walls(world),
         layout=lambda: Layout(open_floor(maze).neighbours, maze.is_goal),
+        model=lambda: true_model(world),
+        saved_table=lambda path: table_saved_at(path, world),
         episodic=world.episodic,
     )
+
+
+def table_saved_at(path: str, world: World) -> Floats:
+    from .saving import saved_table
+
+    return saved_table(path, world)
 
 
 def open_floor(maze: Maze) -> Maze:

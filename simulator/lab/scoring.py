@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from agents.planning.evaluation import score
+from agents.insight import FollowsPolicy
+from agents.planning.evaluation import follow, reachable_from, score
 from agents.planning.planner import Plan, Planner
 from agents.protocol import Agent, Counts, Floats
+from simulator.world.maze import Direction
 from simulator.world.rewards import REWARDS, move_reward
 from simulator.world.specials import Pit
 from simulator.world.world import World
 
 from .briefing import naming_endless_rewards, true_model
+
+AT_RANDOM = len(Direction)  # in a policy: every action equally likely
 
 
 def solve(world: World, method: str = "auto") -> Plan:
@@ -41,14 +45,44 @@ def quickest_plan(world: World) -> Plan:
 
 
 def greedy_plan(world: World, agent: Agent) -> Plan:
-    """The agent's values and best guesses, with no value where the robot can never be."""
-    q = agent.action_values()
-    values = np.where(world.reachable, q.max(axis=1), np.nan)
-    return Plan(as_shown(world, values), np.asarray(q.argmax(axis=1)))
+    """The agent's values and best guesses, with no value where the robot can never be.
+
+    For a passive agent, its estimates and the policy that it follows.
+    """
+    if isinstance(agent, FollowsPolicy):
+        values, chances = agent.estimates(), agent.policy_chances()
+        policy = np.where(chances.max(axis=1) < 1, AT_RANDOM, chances.argmax(axis=1))
+    else:
+        q = agent.action_values()
+        values, policy = q.max(axis=1), q.argmax(axis=1)
+    return Plan(as_shown(world, np.where(world.reachable, values, np.nan)), policy)
 
 
 def policy_value(world: World, policy: Counts) -> float:
     """What following the policy from the start is worth. Getting stuck counts as the cap."""
     cap = world.episode_cap
     stuck = min(move_reward(REWARDS[world.reward], world.pay), 0.0) * cap
-    return score(true_model(world), policy, world.gamma, world.start, cap, stuck)
+    model = true_model(world)
+    if (policy == AT_RANDOM).any():
+        chances = np.vstack([np.eye(AT_RANDOM), np.full(AT_RANDOM, 1 / AT_RANDOM)])[policy]
+        model, policy = model.mixing(chances), np.zeros_like(policy)
+    return score(model, policy, world.gamma, world.start, cap, stuck)
+
+
+def policy_values(world: World, chances: Floats) -> Floats:
+    """The exact value of following `chances` [state, action], in the cells where that leads.
+
+    NaN elsewhere, at endings, and where γ is 1 and the episode may never end.
+    """
+    model = true_model(world).mixing(chances)
+    only = np.zeros(len(chances), np.int64)
+    reached = reachable_from(world.start, follow(model, only)[0]) & ~model.terminal
+    values = Planner(model._replace(terminal=~reached), world.gamma).policy_iteration(only).values
+    return np.where(reached, values, np.nan)
+
+
+def policy_error(world: World, chances: Floats, estimates: Floats) -> float:
+    """The root mean square of the estimates' errors, over the cells that have an exact value."""
+    errors = estimates - policy_values(world, chances)
+    errors = errors[np.isfinite(errors)]
+    return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan

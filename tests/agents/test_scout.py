@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.insight import MapsWalls
 from agents.memory import arrays_of, check_sound, copy_in, copy_out
-from agents.protocol import MapsWalls, Step
+from agents.protocol import Step
 from agents.scout.heap import empty_heap
 from agents.scout.route_plan import CELLS_PER_MOVE
 from benchmarks.scout import episode_moves, main, measure

@@ -1,0 +1,164 @@
+"""The `planner` agent: it is given the true model, and plans a little on each move.
+
+One move brings one sweep of value iteration (Bellman, 1957) or one round of policy iteration
+(Howard, 1960), so that either can be watched. Once the plan has settled, a move costs nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import best_action, best_value, favouring
+from ..insight import BEST_GUESS, Explanation, figure
+from ..kind import MODEL_BASED, Kind
+from ..parameters import Choice, Settings
+from ..planning.model import Model
+from ..protocol import ALL, Counts, Flags, Floats, States, Step
+
+METHOD = Choice(
+    name="method",
+    label="Plans by iterating",
+    help="Each move brings one sweep of value iteration, or one round of policy iteration.",
+    options={"value-iteration": "Values", "policy-iteration": "Policies"},
+    default="value-iteration",
+)
+PRECISION = 1e-12  # relative, so that tiny discounted values far from the goal still count
+STUCK_MOVES_PER_STATE = 100
+BACKUPS_PER_ROUND = 2_000_000  # a longer evaluation goes on in the next round
+
+
+@compilable
+def differ(old: float, new: float, reward: float) -> bool:
+    return abs(new - old) > PRECISION * (abs(new) + abs(reward))
+
+
+@compilable
+class Sweeper(NamedTuple):
+    model: Model
+    gamma: float
+    iterates_policies: bool
+    stuck: float  # the value of never ending: finite, so that a first policy may be hopeless
+    order: States  # the states to plan for, nearest to an ending first; then the others
+    planned: int  # how many there are to plan for
+    values: Floats
+    q: Floats
+    policy: States
+    settled: Flags  # one flag
+    counted: Counts  # the sweeps or rounds so far, and how many arrows the last one turned
+    largest_change: Floats  # one number, from the last of them
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        return best_action(self.q[state], rng)
+
+    def learn(self, step: Step) -> None:
+        """It has nothing to learn from the move, which only sets the pace."""
+        if self.settled[0]:
+            return
+        self.settled[0], self.largest_change[0] = True, 0.0
+        self.counted[0], self.counted[1] = self.counted[0] + 1, 0
+        if self.iterates_policies:
+            self.evaluate_policy()
+            self.improve_policy()
+        else:
+            self.improve_policy()
+            self.take_best_values()
+
+    def improve_policy(self) -> None:
+        """Q(s,a) ← R + γ Σ T·V. An action gives way only to a better one, so ties cannot cycle."""
+        for state in self.order[: self.planned]:
+            q, before = self.q[state], self.policy[state]
+            for action in range(len(q)):
+                q[action] = self.model.one_step(self.values, self.gamma, state, action)
+            for action in range(len(q)):
+                held, reward = q[self.policy[state]], self.model.rewards[state, action]
+                if q[action] > held and differ(held, q[action], 100 * reward):
+                    self.policy[state] = action
+            if self.policy[state] != before:
+                self.counted[1] += 1
+                self.settled[0] = False
+
+    def take_best_values(self) -> None:
+        """V(s) ← max Q(s,·). Every Q came from the last sweep, so news travels one cell."""
+        for state in self.order[: self.planned]:
+            if self.revalue(state, best_value(self.q[state])):
+                self.settled[0] = False
+
+    def evaluate_policy(self) -> None:
+        """V(s) ← R + γ Σ T·V for the policy's action, over and over until V stands still."""
+        for _ in range(2 + BACKUPS_PER_ROUND // len(self.order)):
+            moving = False
+            for state in self.order[: self.planned]:
+                value = self.model.until_moved(self.values, self.gamma, state, self.policy[state])
+                moving |= self.revalue(state, value)
+            if not moving:
+                return
+        self.settled[0] = False
+
+    def revalue(self, state: int, value: float) -> bool:
+        old, new = self.values[state], max(value, self.stuck)
+        self.values[state] = new
+        self.largest_change[0] = max(self.largest_change[0], abs(new - old))
+        return differ(old, new, self.model.rewards[state, self.policy[state]])
+
+    def explain(self, step: Step) -> Explanation:
+        count, turned = self.counted
+        unit, rule = "sweep", "V(s) ← max [ R + γ · Σ T(s, a, s′) · V(s′) ], in every cell"
+        news = f"largest change {figure(self.largest_change[0])}"
+        if self.iterates_policies:
+            unit, rule = "round", "V ← the policy's values; then policy(s) ← argmax Q(s, ·)"
+            news += f"; arrows turned: {turned:,}"
+        working = f"settled at {unit} {count:,}" if self.settled[0] else f"{unit} {count:,}: {news}"
+        return Explanation(BEST_GUESS, rule, figure(self.q[step.state].max()), working)
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        """Of equally good actions, its own comes first: the others may go in circles."""
+        q = self.q[states]
+        return favouring(q, self.policy[states, None] == np.arange(q.shape[1]))
+
+    def is_for(self, model: Model, gamma: float, iterates_policies: bool) -> bool:
+        same = (np.array_equal(getattr(model, n), getattr(self.model, n)) for n in Model._fields)
+        return (gamma, iterates_policies) == (self.gamma, self.iterates_policies) and all(same)
+
+    def _index_ranges(self) -> dict[str, range]:
+        return {"order": range(len(self.values)), "policy": range(self.q.shape[1])}
+
+
+def build(settings: Settings, rng: np.random.Generator, earlier: Sweeper | None) -> Sweeper:
+    """A new model or method starts a new plan."""
+    from ..planning.planner import Planner
+
+    task, iterates_policies = settings.task, settings[METHOD] == "policy-iteration"
+    model = Model._make(array.copy() for array in task.model())
+    if earlier and earlier.is_for(model, task.gamma, iterates_policies):
+        return earlier
+    routes = Planner(model, task.gamma)
+    worst = min(float(model.rewards.min(where=routes.free[:, None], initial=0)), 0.0)
+    stuck = task.for_ever(worst) if task.gamma < 1 else worst * STUCK_MOVES_PER_STATE * task.states
+    # From below, a policy's values can only rise, however early its evaluation is cut short.
+    values = np.where(~model.terminal & (routes.lost | iterates_policies), stuck, 0.0)
+    return Sweeper(
+        model=model,
+        gamma=task.gamma,
+        iterates_policies=iterates_policies,
+        stuck=stuck,
+        order=np.lexsort((routes.distances, ~routes.free)).astype(np.int32),
+        planned=int(routes.free.sum()),
+        values=values,
+        q=np.repeat(values[:, None], task.actions, axis=1),
+        policy=np.zeros(task.states, np.int32),
+        settled=np.zeros(1, bool),
+        counted=np.zeros(2, np.int64),
+        largest_change=np.zeros(1),
+    )
+
+
+PLANNER = Kind(
+    name="planner",
+    title="Planner",
+    family=MODEL_BASED,
+    summary="Is told how the world works, and makes one sweep of its plan on each move.",
+    parameters=(METHOD,),
+    build=build,
+    teachable=False,
+)

@@ -1,0 +1,73 @@
+"""Q(λ) (Peng and Williams, 1996), or with traces cut on exploring (Watkins, 1989)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import Exploration, best_value, build_exploration
+from ..insight import Explanation
+from ..kind import MODEL_FREE, Kind
+from ..parameters import Choice, Settings
+from ..protocol import ALL, Floats, Step
+from .q_learning import RULE
+from .table import PARAMETERS, Table, build_table
+from .traces import LAMBDA, Traces, no_traces
+
+CUT_TRACES = Choice(
+    name="cut_traces",
+    label="Traces after exploring",
+    help="Cutting them (Watkins) learns the best policy's values; keeping them (Peng) is quicker.",
+    options={"no": "Keep", "yes": "Cut"},
+    default="no",
+)
+
+
+@compilable
+class QLambda(NamedTuple):
+    table: Table
+    exploration: Exploration
+    traces: Traces
+    lambda_: float
+    cuts_traces: bool
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        return self.exploration.choose(self.table.q[state], self.table.tries[state], rng)
+
+    def learn(self, step: Step) -> None:
+        """Q(sₜ,aₜ) moves towards Gₜ = rₜ + γ [(1 − λ) max Q(sₜ₊₁,·) + λ Gₜ₊₁]."""
+        values = self.table.q[step.state]
+        if self.cuts_traces and values[step.action] < best_value(values):
+            self.traces.cut()
+        self.traces.back_up(self.table, step, step.action, self.table.gamma * self.lambda_)
+
+    def explain(self, step: Step) -> Explanation:
+        return self.traces.added_to(self.table.last_update(self.exploration.reason, RULE))
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        return self.table.q[states]
+
+    def eligibility(self, states: slice = ALL) -> Floats:
+        return self.traces.by_pair(states)
+
+
+def build(settings: Settings, rng: np.random.Generator, earlier: QLambda | None) -> QLambda:
+    table = build_table(settings, rng, earlier.table if earlier else None)
+    return QLambda(
+        table,
+        build_exploration(settings, earlier.exploration if earlier else None),
+        earlier.traces if earlier else no_traces(table),
+        settings[LAMBDA],
+        settings[CUT_TRACES] == "yes",
+    )
+
+
+Q_LAMBDA = Kind(
+    name="q-lambda",
+    title="Q(λ)",
+    family=MODEL_FREE,
+    summary="Passes each surprise back along a fading trace of the moves that led to it.",
+    parameters=(LAMBDA, CUT_TRACES, *PARAMETERS),
+    build=build,
+    teachable=False,
+)

@@ -1,0 +1,1 @@
+"""Agents that follow a fixed policy, and learn what it is worth (Russell and Norvig)."""

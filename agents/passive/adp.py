@@ -1,0 +1,133 @@
+"""Passive adaptive dynamic programming: count a model, and solve U = R + γ Σ T·U on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..insight import Explanation, expectation, figure
+from ..kind import PASSIVE, Kind
+from ..model_based.experience import MEAN, NO_LINK, Experience, build_experience
+from ..model_based.state_queue import StateQueue, queue_of
+from ..parameters import Number, Settings, decades
+from ..planning.model import Model
+from ..protocol import ALL, Counts, Floats, States, Step
+from .policy import ITS_POLICY, PARAMETERS, Policy, build_policy
+
+ONLY = 0  # the model has one action: follow the policy
+BACKUPS = Number(
+    name="backups",
+    label="Cells solved a move",
+    help="It solves its model by going round the cells that it has seen, this many on each move.",
+    low=1,
+    high=100_000,
+    whole=True,
+    stops=decades(0, 4),
+    default=100.0,
+    advanced=True,
+)
+
+
+@compilable
+class PassiveAdp(NamedTuple):
+    policy: Policy
+    experience: Experience
+    model: Model
+    u: Floats  # with a last entry, 0, for endings
+    visited: StateQueue  # nothing is ever taken from it
+    solved: Counts  # one number: the place in `visited` that the solving has come to
+    gamma: float
+    backups: int
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        return self.policy.draw_action(state, rng)
+
+    def learn(self, step: Step) -> None:
+        self.experience.add(step, MEAN)
+        self.visited.push(step.state)
+        self.model_state(step.state)
+        if self.can_solve():
+            self.solve_further()
+            self.solve_state(step.state)
+
+    def model_state(self, state: int) -> None:
+        """T(s,s′) = Σ π(a|s) N(s,a,s′) / N(s,a), over the actions tried so far; R likewise."""
+        tries, counts = self.experience.tries[state], self.experience.counts[state]
+        policy, chances = self.policy.chances[state], self.model.chances[state, ONLY]
+        tried, reward = 0.0, 0.0
+        for action in range(len(tries)):
+            tried += policy[action] if tries[action] else 0.0
+        chances[:] = 0.0
+        for action in range(len(tries)):
+            if tries[action] and policy[action]:
+                reward += policy[action] / tried * self.experience.paid[state, action, 0]
+                for slot in range(len(chances)):
+                    chances[slot] += policy[action] / tried * counts[action, slot] / tries[action]
+        self.model.rewards[state, ONLY] = reward
+
+    def can_solve(self) -> bool:
+        """With γ = 1, a model that shows no ending has no finite values."""
+        return self.gamma < 1 or self.experience.first_link[len(self.u) - 1] != NO_LINK
+
+    def solve_further(self) -> None:
+        """The latest found come first: they tend to be nearer the end, where value comes from."""
+        states, place = self.visited.waiting(), int(self.solved[0])
+        for _ in range(min(self.backups, states)):
+            place = place - 1 if place > 0 else states - 1
+            self.solve_state(self.visited.peek(place))
+        self.solved[0] = place
+
+    def solve_state(self, state: int) -> None:
+        value = self.model.until_moved(self.u, self.gamma, state, ONLY)
+        if value > -math.inf:  # else it has never seen a way out of this state
+            self.u[state] = value
+
+    def explain(self, step: Step) -> Explanation:
+        working = expectation(self.model, self.u, self.gamma, step.state, ONLY)
+        if not self.can_solve():
+            working = "unchanged: its model shows no ending yet"
+        rule = "U(s) = R + γ · Σ T(s, s′) · U(s′)"
+        return Explanation(ITS_POLICY, rule, figure(self.u[step.state]), working)
+
+    def estimates(self) -> Floats:
+        return self.u[:-1]
+
+    def policy_chances(self) -> Floats:
+        return self.policy.chances
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        return self.policy.as_action_values(self.estimates(), states)
+
+    def predictions(self, states: slice = ALL) -> tuple[States, Floats]:
+        return self.experience.predictions(states)
+
+
+def build(settings: Settings, rng: np.random.Generator, earlier: PassiveAdp | None) -> PassiveAdp:
+    """What each action does holds under any policy, so a new policy needs no new moves."""
+    task, backups = settings.task, int(settings[BACKUPS])
+    policy = build_policy(settings, earlier.policy if earlier else None)
+    experience = build_experience(task, earlier.experience if earlier else None)
+    if earlier and policy is earlier.policy and experience is earlier.experience:
+        return earlier._replace(gamma=task.gamma, backups=backups)
+    states = np.arange(task.states + 1, dtype=np.int32)
+    chances, rewards = np.zeros((len(states), 1, task.branching)), np.zeros((len(states), 1))
+    model = Model(experience.successors, chances, states, rewards, states == task.states)
+    visited = np.asarray(experience.tries[:-1].any(axis=1))
+    u = earlier.u if earlier else np.zeros(len(states))
+    agent = PassiveAdp(
+        policy, experience, model, u, queue_of(visited), np.zeros(1, np.int64), task.gamma, backups
+    )
+    for state in np.flatnonzero(visited).tolist():
+        agent.model_state(state)
+    return agent
+
+
+PASSIVE_ADP = Kind(
+    name="passive-adp",
+    title="Passive ADP",
+    family=PASSIVE,
+    summary="Follows a fixed policy, counts what each move does, and solves that model.",
+    parameters=(*PARAMETERS, BACKUPS),
+    build=build,
+)

@@ -1,0 +1,67 @@
+"""The policy that a passive agent follows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..exploration import favouring
+from ..insight import Explanation, figure
+from ..parameters import Choice, Settings, Source
+from ..protocol import Floats, Step
+
+ITS_POLICY = "its fixed policy"
+POLICY_FILE = Source(
+    name="policy_file",
+    label="Saved policy",
+    help="A saved run in a maze of the same size. It follows that agent's best guesses.",
+)
+POLICY = Choice(
+    name="policy",
+    label="Policy to follow",
+    help="It never chooses for itself: it moves at random, or by the best plan for the true world.",
+    options={"random": "Random", "optimal": "Optimal"},
+    default="random",
+    unless=POLICY_FILE,
+)
+PARAMETERS = (POLICY, POLICY_FILE)
+
+
+@compilable
+class Policy(NamedTuple):
+    chances: Floats  # [state, action]
+
+    def draw_action(self, state: int, rng: np.random.Generator) -> int:
+        chances, luck = self.chances[state], rng.random()
+        action, below = 0, 0.0
+        for passed in range(len(chances) - 1):
+            below += chances[passed]
+            action += int(luck >= below)
+        return action
+
+    def allows(self, step: Step) -> bool:
+        return bool(self.chances[step.state, step.action] > 0)
+
+    def ignoring(self, estimate: float, rule: str) -> Explanation:
+        return Explanation(ITS_POLICY, rule, figure(estimate), "unchanged: not its policy's move")
+
+    def as_action_values(self, estimates: Floats, states: slice) -> Floats:
+        """U in place of every Q, with the policy's actions first."""
+        return favouring(estimates[states, None], self.chances[states] > 0)
+
+
+def build_policy(settings: Settings, earlier: Policy | None) -> Policy:
+    """The earlier one itself, unless the policy is now another."""
+    task = settings.task
+    always = np.eye(task.actions)  # [action]: the chances of always taking it
+    if settings[POLICY_FILE]:
+        if earlier:
+            return earlier
+        chances = always[task.saved_table(settings[POLICY_FILE]).argmax(axis=1)]
+    elif settings[POLICY] == "optimal":
+        from ..planning.planner import Planner
+
+        chances = always[Planner(task.model(), task.gamma).solve().policy]
+    else:
+        chances = np.full((task.states, task.actions), 1 / task.actions)
+    return earlier if earlier and np.array_equal(chances, earlier.chances) else Policy(chances)

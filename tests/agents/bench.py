@@ -1,0 +1,65 @@
+"""Agents on a workbench: tiny tasks, with moves written out by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from agents.catalogue import find_kind
+from agents.parameters import Settings
+from agents.protocol import Step
+from simulator.lab import scoring
+from simulator.lab.briefing import task_for
+from simulator.lab.run import Run
+from tests.world.reference import typed
+
+N, E, S, W = range(4)
+
+
+def agent_on_bench(name, gamma=0.5, q=None, **settings):
+    """For six states. It learns only what it is shown."""
+    task = task_for(replace(typed("S....G"), discount=gamma))
+    kind = find_kind(name)
+    agent = kind.build(Settings(task, kind.parse(settings)), np.random.default_rng(0), None)
+    if q is not None:
+        agent.table.q[:] = q
+    return agent
+
+
+def move(state, action, reward, next_state, terminal=False, cut_off=False):
+    return Step(state, action, float(reward), next_state, terminal, cut_off)
+
+
+def shown(agent, *moves):
+    for step in moves:
+        agent.learn(step if isinstance(step, Step) else move(*step))
+    return agent
+
+
+def random_episode(rng, length, states=5):
+    path = rng.integers(states, size=length + 1).tolist()
+    return [
+        move(path[t], int(rng.integers(4)), rng.normal(), path[t + 1], t == length - 1)
+        for t in range(length)
+    ]
+
+
+def trained(world, name, moves, seed=0, **settings):
+    run = Run.begin(world, name, seed, settings)
+    run.advance(moves)
+    return run
+
+
+def shortfall(run):
+    """How far the greedy policy is from the best, as a share of the best."""
+    world = run.now
+    best = scoring.solve(world).values[world.start]
+    value = scoring.policy_value(world, scoring.greedy_plan(world, run.agent).policy)
+    return (best - value) / abs(best)
+
+
+def episodes_of(run, **length):
+    """Rows of moves and return."""
+    rows = [np.zeros((0, 2))]
+    run.on_episodes = lambda _, finished: rows.append(finished.copy())
+    run.advance(**length)
+    return np.concatenate(rows)

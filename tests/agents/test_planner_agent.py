@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from agents.memory import arrays_of, copy_out
+from simulator.lab import scoring
+from simulator.lab.run import Run
+from simulator.world.actuators import Actuators
+from simulator.world.formats import built_in_mazes, load_world
+from tests.agents.bench import trained
+from tests.world.reference import random_world, typed
+
+both_methods = pytest.mark.parametrize("method", ["value-iteration", "policy-iteration"])
+
+
+def working(run):
+    return run.agent.explain(run.last_move.step).working
+
+
+def test_each_move_is_one_sweep():
+    run = Run.begin(load_world("mitchell"), "planner")
+    for values, change in (
+        ([0, 0, 100, 0, 100, 0], 100),
+        ([0, 90, 100, 90, 100, 0], 90),
+        ([81, 90, 100, 90, 100, 0], 81),
+    ):
+        run.advance(1)
+        np.testing.assert_allclose(run.agent.action_values().max(axis=1), values, atol=1e-12)
+        assert working(run) == f"sweep {run.progress.moves}: largest change {change}"
+    run.advance(5)
+    assert working(run) == "settled at sweep 4"
+
+
+def test_each_move_is_one_round_of_policy_iteration():
+    """It starts by going north everywhere, so a round turns one more cell of each row."""
+    run = Run.begin(typed("S..G/....", "gamma = 0.5"), "planner", 0, {"method": "policy-iteration"})
+    for east in ([0, 0, 1], [0, 1, 1], [1, 1, 1]):
+        run.advance(1)
+        assert run.agent.action_values()[4:7].argmax(axis=1).tolist() == east
+        assert working(run).startswith(f"round {run.progress.moves}:")
+
+
+@both_methods
+def test_it_settles_on_the_exact_answer_and_then_does_nothing(method):
+    worlds = [
+        *(load_world(name).at(10**9) for name in built_in_mazes()),
+        *(random_world(seed) for seed in range(20)),
+        replace(load_world("welcome"), reward="goal", discount=1.0),
+        replace(load_world("welcome"), reward="shaped", actuators=Actuators(0.3)),
+        typed("S.G#./...#."),
+    ]
+    for world in worlds:
+        run, best = trained(world, "planner", 5000, method=method), scoring.solve(world).values
+        plan = scoring.greedy_plan(world, run.agent)
+        assert working(run).startswith("settled"), world.maze.name
+        shown = np.isfinite(plan.values)
+        np.testing.assert_allclose(plan.values[shown], best[shown], atol=1e-7)
+        assert scoring.policy_value(world, plan.policy) == pytest.approx(
+            best[world.start], abs=1e-7
+        )
+        settled = copy_out(run.agent)
+        run.advance(10)
+        np.testing.assert_equal(arrays_of(run.agent), settled)
+
+
+@both_methods
+def test_a_changed_world_is_planned_again(method):
+    run = trained(typed("S.G/..."), "planner", 50, method=method)
+    run.change_world(typed("S#G/..."))
+    run.advance(50)
+    assert run.agent.action_values()[run.world.start].max() == -4
