@@ -12,7 +12,6 @@ from agents.compiled import compiled, is_compiled
 from agents.parameters import Value
 from agents.protocol import Agent, Floats, Step
 from simulator.world.actuators import STILL
-from simulator.world.dynamics import Dynamics
 from simulator.world.world import World
 
 from . import loop
@@ -20,7 +19,8 @@ from .briefing import task_for
 from .curve import Curve
 from .footprint import check_fits
 from .learner import Learner
-from .loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
+from .loop import AGENT_PICKS, MOVE_COLUMNS, Body, Notes, Orders, Progress
+from .proxy import CompiledAgent
 
 SOURCES = (Path(__file__).parent, Path(__file__).parents[1] / "world")
 ENDLESS = 2**62
@@ -46,7 +46,8 @@ class Run:
         self.world, self.learner, self.rng = world, learner, rng
         self.progress = Progress(world.start)
         self.seconds = 0.0  # of computing
-        self.plain = False  # as Python rather than machine code, for a debugger
+        self.plain = not isinstance(learner.agent, tuple)  # as Python rather than machine code
+        self.body: Body | None = None  # in place of the simulated actuators
         self.curve = Curve()
         self.notes = Notes(
             visits=np.zeros(world.maze.states, np.int64),
@@ -145,11 +146,14 @@ class Run:
 
     @property
     def is_ready(self) -> bool:
-        return self.plain or is_compiled(loop.advance, self._arguments(self._orders(0, 0)))
+        arguments = self._arguments(self._orders(0, 0))
+        return self.plain or self.body is not None or is_compiled(loop.advance, arguments)
 
     def prepare(self) -> None:
         """Compiles the loop for this agent, or loads it from the cache."""
-        if not self.plain:
+        if self.body and not self.plain:
+            CompiledAgent(self.agent)
+        elif not self.plain:
             compiled(loop.advance, self._arguments(self._orders(0, 0)), SOURCES)
 
     def prepare_teaching(self) -> None:
@@ -169,12 +173,17 @@ class Run:
 
     def _arguments(
         self, orders: Orders
-    ) -> tuple[Agent, Dynamics, Notes, Progress, Orders, np.random.Generator]:
-        return self.agent, self.now.dynamics, self.notes, self.progress, orders, self.rng
+    ) -> tuple[Agent, Body, Notes, Progress, Orders, np.random.Generator]:
+        body = self.body or self.now.dynamics
+        return self.agent, body, self.notes, self.progress, orders, self.rng
 
     def _carry_out(self, orders: Orders, plain: bool) -> None:
         arguments = self._arguments(orders)
-        advance = loop.advance if plain else compiled(loop.advance, arguments, SOURCES)
+        advance = loop.advance
+        if self.body and not plain:
+            arguments = (CompiledAgent(self.agent), *arguments[1:])
+        elif not plain:
+            advance = compiled(loop.advance, arguments, SOURCES)
         started = time.perf_counter()
         before, after = self.progress, advance(*arguments)
         self.seconds += time.perf_counter() - started

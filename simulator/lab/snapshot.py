@@ -52,3 +52,10 @@ class Snapshot:
         run.rng.bit_generator.state = self.luck
         run.world, run.curve, run.seconds = world, self.curve, self.seconds
         run.publish(self.progress)
+
+
+def transplanted(run: Run, world: World, seed: int) -> Run:
+    """A new run in a world of the same size, with a copy of this one's agent."""
+    new = Run.begin(world, run.learner.kind, seed, run.learner.settings.chosen)
+    copy_in(new.agent, arrays_of(run.agent))
+    return new

@@ -54,7 +54,8 @@ class Timeline:
 
     def limit(self, budget: int) -> None:
         self.budget = budget
-        self.capacity = min(budget // size_of(self.run), MOST_CHECKPOINTS)
+        can_be_copied = isinstance(self.run.agent, tuple)
+        self.capacity = min(budget // size_of(self.run), MOST_CHECKPOINTS) * can_be_copied
         self._thin_out()
 
     @property

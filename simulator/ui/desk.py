@@ -11,8 +11,10 @@ import pygame
 
 from agents.catalogue import AnyKind
 from agents.parameters import SettingError, Value
+from agents.protocol import Floats
 from simulator.lab.background import Worker
 from simulator.lab.document import Document
+from simulator.lab.folders import user_folder
 from simulator.lab.playback import Playback
 from simulator.lab.session import Session
 from simulator.lab.tutoring import replayed_moves, tutor
@@ -21,7 +23,7 @@ from simulator.world.world import World
 
 from .canvas import Canvas
 from .keys import Action
-from .preferences import Preferences, user_folder
+from .preferences import Preferences
 from .widgets import Widgets
 
 T = TypeVar("T")
@@ -101,19 +103,19 @@ class Desk:
         with self.playback.hold():
             self.session.switch(kind)
         self.notice = None  # an offer to teach the last one
-        pupil, known = self.session.trial, teacher.moves - teacher.first
-
-        def teach() -> None:
-            def report(moves: int) -> None:
-                self.notify(f"{kind.title} has learned from {moves:,} of {known:,} moves.")
-
-            self.playback.work(lambda: tutor(pupil, replayed_moves(teacher), report), [pupil])
-
+        known = teacher.moves - teacher.first
         if is_new and known and teacher.can_rewind and kind.teachable:
             theirs = f"the {known:,} moves of {teacher.run.learner.kind.title}"
-            self.notify(
-                f"{kind.title} can also learn from {theirs}.", Action("Teach it", teach, "y")
-            )
+            teach = Action("Teach it", lambda: self.teach(replayed_moves(teacher), known), "y")
+            self.notify(f"{kind.title} can also learn from {theirs}.", teach)
+
+    def teach(self, batches: Iterator[Floats], moves: int) -> None:
+        pupil, title = self.session.trial, self.session.kind.title
+
+        def report(taught: int) -> None:
+            self.notify(f"{title} has learned from {taught:,} of {moves:,} moves.")
+
+        self.playback.work(lambda: tutor(pupil, batches, report), [pupil])
 
     def tune(self, name: str, value: Value) -> None:
         with self.playback.hold():
@@ -127,7 +129,7 @@ class Desk:
         before = self.session.run
         with self.playback.hold():
             self.session.change_world(world)
-        if self.session.run is not before and before.progress.moves:
+        if self.session.run is not before:
             self.notify("This is a different problem, so the agents start again.")
 
     def edit(self, world: World, same_stroke: bool = False) -> None:
@@ -146,6 +148,7 @@ class Desk:
         """`make` gives a new session, or starts the present one over."""
         with self.playback.hold():
             self.session = make() or self.session
+        self.notice = None
         if self.document.has_draft:
             self.notify("Your edited maze is kept: it is first under Mazes.")
         self.document = self.document.next()

@@ -10,6 +10,7 @@ from typing import Any
 
 from simulator.lab import exports, oracle, saving
 from simulator.lab.curve import Curve
+from simulator.lab.robot.journal import Record, is_journal, read_journal
 from simulator.lab.session import Session
 from simulator.world.formats import load_world, losses, save_world
 from simulator.world.generators import generate
@@ -71,14 +72,19 @@ class Filing:
         self.desk.later(job, lambda maze: self._start(replace(rules, maze=maze)))
 
     def open(self, path: Path) -> None:
-        def read() -> Session | World:
+        def read() -> Session | World | Record:
+            if is_journal(path):
+                return read_journal(path)
             return saving.load_session(path) if saving.is_saved_run(path) else load_world(path)
 
         self.desk.close_sheet()
         self.desk.later(read, partial(self._opened, path))
 
-    def _opened(self, path: Path, work: Session | World) -> None:
+    def _opened(self, path: Path, work: Session | World | Record) -> None:
         desk = self.desk
+        if isinstance(work, Record):
+            self.modes.current.take_journal(work)
+            return
         if isinstance(work, Session):
             desk.replace_session(lambda: work)
             self.own_files = {path.resolve()}
@@ -173,9 +179,10 @@ class Filing:
         ]
 
     def _save_run(self, path: Path) -> None:
-        with self.desk.playback.hold():
-            copy = saving.Copy.of(self.desk.session)
-        self._write(path, partial(copy.write, path), holds_maze=True)
+        mode = self.modes.current
+        with mode.hold():
+            copy = saving.Copy.of(mode.session)
+        self._write(path, partial(copy.write, path), holds_maze=mode.session is self.desk.session)
 
     def _save_maze(self, path: Path) -> None:
         world = self.desk.session.world
@@ -193,7 +200,7 @@ class Filing:
         self._write(path, partial(exports.draw_curves, path, title, self._curves(), best))
 
     def _save_policy(self, path: Path) -> None:
-        with self.desk.playback.hold():
+        with self.modes.current.hold():
             exports.write_policy(path, self.desk.playback.trials()[0].run)
         self.desk.notify(f"Saved {path}")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pygame
 
 SHOWN_AS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "return": "Enter"}
+SHOWN_AS |= {",": "Comma", ".": "Period", "-": "−"}
 
 
 class Action(NamedTuple):

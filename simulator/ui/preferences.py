@@ -1,23 +1,17 @@
 """What the window remembers from one time to the next."""
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import platformdirs
-
+from simulator.lab.folders import user_folder
 from simulator.world.formats.files import write_atomically
 
 from .theme import THEMES
 
 SCALES = (1.0, 1.25, 1.5, 2.0, 2.5, 3.0)
 MOST_RECENT = 8
-
-
-def user_folder() -> Path:
-    return Path(os.environ.get("MAZEBOT_HOME") or platformdirs.user_data_dir("mazebot"))
 
 
 @dataclass

@@ -179,6 +179,11 @@ class Widgets:
     def find(self, name: str | None) -> Control | None:
         return next((control for control in self.controls if name and control.name == name), None)
 
+    @property
+    def is_typing(self) -> bool:
+        focused = self.find(self.focus)
+        return bool(focused and focused.type)
+
     def at(self, pixel: tuple[int, int]) -> Control | None:
         point = self.canvas.points(pixel)
         return next((c for c in reversed(self.controls) if c.rect.collidepoint(point)), None)

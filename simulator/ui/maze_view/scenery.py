@@ -59,7 +59,7 @@ def paint_cells(picture: Surface, maze: Maze, grid: Grid, theme: Theme) -> None:
         colour = pygame.Color(theme.wall)
         colour.a = round(min(30 * grid.cell + 10, 200))  # faint, or they would hide the values
         pixels[on_wall] = picture.map_rgb(colour) & 0xFFFFFFFF
-    pixels[maze.solid[cells]] = picture.map_rgb(theme.solid) & 0xFFFFFFFF
+    pixels[maze.solid[cells]] = picture.map_rgb(pygame.Color(theme.solid)) & 0xFFFFFFFF
 
 
 def draw_ends(picture: Surface, maze: Maze, grid: Grid, theme: Theme) -> None:
@@ -78,8 +78,8 @@ def draw_ends(picture: Surface, maze: Maze, grid: Grid, theme: Theme) -> None:
         label = sprites.lettering("GOAL" if place.width >= 44 else "G", Type(size, True), INK)
         picture.blit(label, label.get_rect(center=place.center))
     side = round(min(max(grid.cell * 0.36, 11), grid.cell * 0.22 + 10))
-    badge = Rect(0, 0, side, side).move_to(bottomleft=grid.square(maze.start).bottomleft)
-    pygame.draw.rect(picture, theme.wall, badge, border_top_right_radius=side // 3)
+    badge = Rect(0, 0, side, side).move_to(topleft=grid.square(maze.start).topleft)
+    pygame.draw.rect(picture, theme.wall, badge, border_bottom_right_radius=side // 3)
     letter = sprites.lettering("S", Type(side * 0.72, True), theme.page)
     picture.blit(letter, letter.get_rect(center=badge.center))
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 
 import pygame
@@ -9,6 +10,9 @@ from pygame import Rect
 
 from agents.protocol import Agent
 from simulator.lab.playback import Playback
+from simulator.lab.robot.journal import Record, lessons_in
+from simulator.lab.session import Session
+from simulator.world.maze import WorldError
 
 from ..canvas import GAP, take_right
 from ..desk import Desk
@@ -43,6 +47,13 @@ class Mode(ABC):
         """Acts on keys that must work whatever has the focus, and says whether it did."""
         return False
 
+    def take_journal(self, record: Record) -> None:
+        session = self.session
+        lessons, title = lessons_in(record, session.world), session.kind.title
+        if not session.kind.teachable:
+            raise WorldError(f"{title} cannot learn from another's moves: choose another agent.")
+        self.desk.teach(iter([lessons]), len(lessons))
+
     def close(self) -> None:
         self.leave()
 
@@ -51,12 +62,21 @@ class Mode(ABC):
             pass
 
     @property
+    def session(self) -> Session:
+        """What Save keeps."""
+        return self.desk.session
+
+    def hold(self) -> AbstractContextManager[object]:
+        """While the session is read."""
+        return self.playback.hold()
+
+    @property
     def is_busy(self) -> bool:
         return self.playback.is_busy
 
     def series(self) -> list[Series]:
         """The current agent's curve, with those of the last few others that were tried."""
-        session, colours = self.desk.session, self.desk.canvas.theme.series
+        session, colours = self.session, self.desk.canvas.theme.series
         trials = list(session.trials.values())
         others = [trial for trial in trials if trial is not session.trial][1 - len(colours) :]
         kept = [trial for trial in trials if trial is session.trial or trial in others]

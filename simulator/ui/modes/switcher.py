@@ -12,6 +12,7 @@ from .edit import Edit
 from .mode import Mode
 from .play import Play
 from .race import RaceMode
+from .robot import RobotMode
 from .watch import Watch
 
 
@@ -25,6 +26,7 @@ class Switcher:
             Play.title: Play,
             RaceMode.title: RaceMode,
             Edit.title: partial(Edit, playback=desk.playback),
+            RobotMode.title: RobotMode,
         }
 
     def enter(self, title: str) -> Mode:
@@ -34,6 +36,11 @@ class Switcher:
         self.current = self._made[title]
         self.desk.playback, self.desk.notice = self.current.playback, None
         return self.current
+
+    def add(self, title: str, maker: Callable[[Desk], Mode]) -> Mode:
+        """Adds a tab, or changes how its mode is made, and enters it."""
+        self._makers[title] = maker
+        return self.enter(title)
 
     def race(self, field: Sequence[Entrant], world: World) -> None:
         mode = self.enter(RaceMode.title)

@@ -44,14 +44,17 @@ class Chart:
         other = "gap" if self.showing == "moves" else "moves"
         return Action("Other chart", partial(self.show, other), "o")
 
-    def draw(self, rect: Rect, series: list[Series], world: World, keyed: bool = True) -> None:
+    def draw(
+        self, rect: Rect, series: list[Series], world: World | None, keyed: bool = True
+    ) -> None:
+        """Without a world, there is no best possible to show."""
         canvas = self.desk.canvas
         canvas.box(rect, canvas.theme.card)
         room = rect.inflate(-2 * PADDING, -20)
         self._draw_tabs(take_top(room, 20))
         key = take_top(room, 16, 6)
         if self.showing == "moves":
-            best = oracle.fewest_moves(world)
+            best = oracle.fewest_moves(world) if world else None
             lines = [Line(*each.run.curve.points(), each.colour) for each in series]
             draw_plot(canvas, room, lines, best, "episode", smooth=True)
             entries = [(each.label, each.colour) for each in series if keyed]
@@ -63,7 +66,11 @@ class Chart:
         else:
             entries = self._draw_gaps(room, [each for each in series if each.gaps], keyed)
         if not any(each.run.progress.episodes for each in series) and self.showing == "moves":
-            waiting = "No episode has ended yet" if world.episodic else "This world has no episodes"
+            waiting = (
+                "No episode has ended yet"
+                if not world or world.episodic
+                else "This world has no episodes"
+            )
             canvas.text(waiting, room.move(0, -26).center, TINY, canvas.theme.muted, "center")
         widest = (key.width - 22 * len(entries)) / max(len(entries), 1)
         fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= key.width

@@ -53,17 +53,24 @@ class Inspector:
             if cell and event.pos == self._pressed_at:
                 self.selected = None if cell == self.selected else cell
 
-    def draw(self, view: MazeView, run: Run) -> None:
+    def outline(self, view: MazeView) -> Cell | None:
+        """Marks the cell that is selected or pointed at."""
         desk, grid = self.desk, view.grid
         cell = self.selected or (None if desk.sheet else view.cell_at(desk.pointer))
         if not cell or not grid or not grid.shows(cell):
+            return None
+        square, canvas = grid.square(cell).inflate(4, 4), desk.canvas
+        pygame.draw.rect(canvas.surface, canvas.theme.accent, square, canvas.px(2.5), 4)
+        return cell
+
+    def draw(self, view: MazeView, run: Run) -> None:
+        if (cell := self.outline(view)) is None or view.grid is None:
             return
-        canvas, square = desk.canvas, grid.square(cell)
-        pygame.draw.rect(
-            canvas.surface, canvas.theme.accent, square.inflate(4, 4), canvas.px(2.5), 4
-        )
+        canvas, square = self.desk.canvas, view.grid.square(cell)
         title, note, table = describe(run, cell)
-        widths = [max(canvas.width(row[0], SMALL) for row in table) + 10 if table else 0]
+        widths = [
+            max(canvas.width(row[0], SMALL) for row in table if any(row[1:])) + 10 if table else 0
+        ]
         widths += (
             [max(canvas.width(text, SMALL) for row in table for text in row[1:]) + 14] * 4
             if table
@@ -129,7 +136,7 @@ def outcome_rows(run: Run, state: int) -> list[list[str]]:
     if isinstance(run.agent, Predicts):
         successors, chances = run.agent.predictions(slice(state, state + 1))
         sources.insert(0, by_outcome(successors[0], chances[0]))
-    heading = "% learned / true" if len(sources) > 1 else "% true"
+    heading = "Chance in %: learned / true" if len(sources) > 1 else "True chance in %"
     rows = [[heading, "", "", "", ""]]
     names = {ENDING: "ends", state: "stays"}
     outcomes = dict.fromkeys(outcome for source in reversed(sources) for outcome, _ in source)

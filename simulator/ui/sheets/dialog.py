@@ -1,7 +1,7 @@
 """What all dialogs share, and the one that asks a question."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -98,3 +98,23 @@ class Question(Dialog):
     def draw_body(self, room: Rect) -> None:
         self.footer(take_bottom(room, 34), self.yes, self.no)
         self.desk.canvas.paragraph(self.phrases, room)
+
+
+class Prompt(Dialog):
+    FIELD = "Answer"
+    size = (520, 176)
+
+    def __init__(self, desk: Desk, title: str, text: str, accept: Callable[[str], object]) -> None:
+        super().__init__(desk)
+        self.title, self.text, self.accept = title, text, accept
+
+    def draw_body(self, room: Rect) -> None:
+        def done() -> None:
+            self.desk.close_sheet()
+            self.accept(self.text.strip())
+
+        ok = Action("OK", done)
+        self.desk.widgets.field(
+            take_top(room, 36), self.FIELD, self.text, partial(setattr, self, "text"), ok
+        )
+        self.footer(take_bottom(room, 34), ok, Action("Cancel", self.desk.close_sheet))

@@ -18,7 +18,7 @@ from ..panels.rules import FAULTS, Rules
 from ..theme import SMALL
 from .dialog import Dialog
 
-HELPED_ROW = 88
+HELPED_ROW = 94
 
 
 class AgentSheet(Dialog):

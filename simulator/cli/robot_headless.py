@@ -1,0 +1,77 @@
+"""mazebot robot --headless"""
+
+import signal
+from pathlib import Path
+
+import click
+
+from agents.protocol import Floats
+from hardware import Robot, RobotError
+from simulator.lab.robot.mission import Mission
+from simulator.lab.run import ENDLESS
+from simulator.lab.saving import SUFFIX, save_session
+
+from .output import print_json
+
+USUAL_EPISODES = 10
+ROBOT_FAILED = 3
+
+
+def drive_headless(
+    mission: Mission,
+    robot: Robot,
+    length: dict[str, int],
+    carry: bool,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """However it ends, the robot is stopped first and then the learning is kept."""
+    body, journal = mission.body, mission.body.journal.path
+    body.robot = robot
+    mission.run.on_episodes = announce
+    mission.run.prepare()
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    save_to = save
+    try:
+        with robot:
+            drive(mission, carry, **(length or {"episodes": USUAL_EPISODES}))
+            position = body.cell
+    except BaseException as error:
+        save_to = save or (journal.with_suffix(SUFFIX) if body.track.progress.moves else None)
+        if isinstance(error, RobotError):
+            click.echo(f"mazebot: {error}", err=True)
+            raise click.exceptions.Exit(ROBOT_FAILED) from None
+        if isinstance(error, ValueError) and not body.moves_sent:  # a bad URL or baud rate
+            raise click.UsageError(str(error)) from None
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+        if save_to and (body.track.progress.moves or not save_to.exists()):
+            save_session(mission.session, save_to)
+            click.echo(f"Saved {save_to}", err=True)
+    episodes, faults = mission.run.progress.episodes, body.survey.faults()
+    if as_json:
+        rates = {"slip": faults.slip, "stall": faults.stall, "reverse": faults.reverse}
+        facts = {"moves_sent": body.moves_sent, "episodes": episodes, "position": position}
+        print_json(facts | rates | {"steps": mission.run.progress.moves, "journal": str(journal)})
+    else:
+        click.echo(
+            f"{body.moves_sent:,} moves sent, {episodes:,} episodes. The robot is at {position}."
+        )
+        click.echo(f"Measured: {faults.describe()}. Journal: {journal}")
+
+
+def drive(mission: Mission, carry: bool, moves: int = ENDLESS, episodes: int = ENDLESS) -> None:
+    run, start = mission.run, mission.session.world.maze.start
+    last_move, last_episode = run.progress.moves + moves, run.progress.episodes + episodes
+    mission.place(start)
+    while run.progress.moves < last_move and run.progress.episodes < last_episode:
+        if carry and mission.is_away:
+            ask = "Carry the robot to the start, facing north, and press Enter"
+            click.prompt(ask, default="", show_default=False, err=True)
+            mission.place(start)
+        mission.step()
+
+
+def announce(earlier: int, episodes: Floats) -> None:
+    click.echo(f"Episode {earlier + 1:,}: {episodes[0, 0]:,.0f} moves", err=True)

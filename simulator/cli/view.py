@@ -1,0 +1,93 @@
+"""Options for how the window is shown, or recorded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from . import options as shared
+from .decorators import gathering, stacked
+from .output import check_replaceable
+
+if TYPE_CHECKING:
+    from simulator.lab.session import Session
+    from simulator.ui.window import Window
+
+FIRST_MAZE = "welcome"
+SMALLEST_WINDOW, LARGEST_WINDOW = (1024, 640), 8192
+
+
+def parse_window(text: str) -> tuple[int, int]:
+    width, height = (
+        int(side) if side.isdigit() else 0 for side in text.lower().partition("x")[::2]
+    )
+    if (
+        width < SMALLEST_WINDOW[0]
+        or height < SMALLEST_WINDOW[1]
+        or max(width, height) > LARGEST_WINDOW
+    ):
+        raise ValueError(f"{text!r} is not a size from 1024x640 to {LARGEST_WINDOW} a side")
+    return width, height
+
+
+@dataclass(frozen=True)
+class View:
+    steps: int | None
+    episodes: int | None
+    record: Path | None
+    force: bool
+    window: tuple[int, int] | None
+    scale: float | None
+    theme: str | None
+
+    def show(self, session: "Session", arrange: Callable[["Window"], object]) -> None:
+        """`arrange` picks the mode. Returns when the window is closed, or the recording is made."""
+        from simulator.ui import recording
+        from simulator.ui.display import DisplayError, open_display
+        from simulator.ui.preferences import Preferences
+
+        length = shared.run_length(self.steps, self.episodes)
+        if self.record:
+            if self.record.suffix.lower() not in (".png", ".gif") or not length:
+                raise click.UsageError(
+                    "--record needs a .png or .gif file, and --steps or --episodes"
+                )
+            check_replaceable(self.record, recording.is_recording, self.force)
+        kept = Preferences(size=(1440, 900)) if self.record else Preferences.load()
+        kept.scale, kept.theme = self.scale or kept.scale, self.theme or kept.theme
+        try:
+            display = open_display(
+                self.window or kept.size, hidden=bool(self.record), fit=not self.window
+            )
+        except DisplayError as error:
+            raise click.ClickException(str(error)) from None
+        from simulator.ui.headless import record
+        from simulator.ui.window import Window
+
+        window = Window(display, session, kept)
+        arrange(window)
+        if self.record:
+            record(window, self.record, **length)
+            return
+        if length:
+            window.desk.playback.play_for(**length)
+        window.run()
+
+
+view_options = stacked(
+    shared.length_options,
+    click.option(
+        "--record",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Draw a .png or .gif with no display, and exit.",
+    ),
+    shared.force_option,
+    click.option("--window", type=parse_window, metavar="WxH", help="Its size in pixels."),
+    click.option(
+        "--scale", type=click.FloatRange(1, 3), help="2 suits a dense screen. Remembered."
+    ),
+    click.option("--theme", type=click.Choice(["dark", "light"]), help="Remembered."),
+    gathering(View, "view"),
+)

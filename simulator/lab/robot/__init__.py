@@ -1,0 +1,1 @@
+"""An agent meets a real robot."""

@@ -1,0 +1,157 @@
+"""Every move of a real robot, on disk before the next is sent. It is a CSV file."""
+
+import math
+import os
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.protocol import Floats, Step
+from simulator.world.actuators import STILL
+from simulator.world.formats.files import read_limited
+from simulator.world.maze import Cell, Direction, Maze, WorldError, check_size
+from simulator.world.world import World
+
+from ..loop import MOVE_COLUMNS
+
+VERSION = 1
+SIGNATURE = "# mazebot journal"
+TITLE = re.compile(rf'"?{SIGNATURE} (\d+); size (\d+)x(\d+); start (\d+):(\d+); goals([ \d:]*)')
+COLUMNS = "time,x,y,command,next_x,next_y,sensors,sent"
+TORN = " (cut short)"
+LETTERS = "".join(side.letter for side in Direction)
+
+
+class Entry(NamedTuple):
+    cell: Cell
+    action: int
+    arrival: Cell
+    reading: int  # as in Step.walls
+    sent: bool  # a move into a known wall is a bump that never reaches the robot
+
+
+class Record(NamedTuple):
+    floor: Maze
+    entries: list[Entry]
+
+
+def spell_reading(reading: int) -> str:
+    """North, east, south, west: wall, open or unknown."""
+    return "".join(
+        "w" if reading & s.wall else "o" if reading >> 4 & s.wall else "?" for s in Direction
+    )
+
+
+def parse_reading(text: str) -> int:
+    return sum(
+        {"w": 1, "o": 16, "?": 0}[mark] << side for side, mark in zip(Direction, text, strict=True)
+    )
+
+
+def is_journal(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return SIGNATURE.encode() in file.read(len(SIGNATURE) + 4)
+
+
+class Journal:
+    """Adds to a file that is already a journal of a maze of this size."""
+
+    def __init__(self, path: Path, maze: Maze) -> None:
+        self.path, self.maze = path, maze
+        if not path.exists() or path.stat().st_size == 0:
+            return
+        if not is_journal(path) or read_journal(path).floor.walls.shape != maze.walls.shape:
+            raise WorldError(f"{path} is not a journal of this maze: choose another name")
+
+    def add(self, entry: Entry) -> None:
+        (x, y), (next_x, next_y) = entry.cell, entry.arrival
+        when, reading = datetime.now().isoformat(timespec="seconds"), spell_reading(entry.reading)
+        sent = "yes" if entry.sent else "no"
+        self.write(f"{when},{x},{y},{LETTERS[entry.action]},{next_x},{next_y},{reading},{sent}\n")
+
+    def write(self, text: str = "") -> None:
+        with self.path.open("ab+") as file:
+            if file.tell() == 0:
+                text = f"{self._title()}\n{COLUMNS}\n{text}"
+            elif file.seek(-1, os.SEEK_END) and file.read(1) != b"\n":
+                text = f"{TORN}\n{text}"
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _title(self) -> str:
+        maze = self.maze
+        start, *goals = (f"{x}:{y}" for x, y in (maze.start, *maze.goals))
+        size = f"{maze.width}x{maze.height}"
+        return f"{SIGNATURE} {VERSION}; size {size}; start {start}; goals {' '.join(goals)}"
+
+
+def read_journal(path: Path) -> Record:
+    """A line that a crash cut short is left out."""
+    first, *lines = read_limited(path).decode("utf-8-sig", "replace").splitlines() or [""]
+    title = TITLE.match(first)
+    if title is None:
+        raise WorldError(f"{path} is not a journal: `mazebot robot` writes one")
+    version, width, height, x, y = map(int, title.groups()[:5])
+    if version > VERSION:
+        raise WorldError(f"{path} was written by a newer mazebot: upgrade to read it")
+    check_size(width, height)
+    goals = [(int(x), int(y)) for x, y in re.findall(r"(\d+):(\d+)", title[6])]
+    floor = Maze.build(
+        np.zeros((height, width), np.uint8), start=(x, y), goals=goals, name=path.stem
+    )
+    entries = []
+    for number, line in enumerate(lines, 2):
+        fields = [field.strip('" ') for field in re.split("[,;\t]", line)]
+        try:
+            if any(fields) and fields[0] != "time":
+                entries.append(parse_entry(fields, floor))
+        except (ValueError, KeyError):
+            if not line.endswith(TORN) and number <= len(lines):
+                raise WorldError(f"{path}: line {number} is not a move in this maze") from None
+    return Record(floor, entries)
+
+
+def parse_entry(fields: list[str], floor: Maze) -> Entry:
+    _, x, y, letter, next_x, next_y, reading, sent = fields[:8]
+    cell, arrival = (int(x), int(y)), (int(next_x), int(next_y))
+    if not (floor.holds(cell) and floor.holds(arrival)) or math.dist(cell, arrival) > 1:
+        raise ValueError
+    action = list(LETTERS).index(letter.upper())
+    return Entry(cell, action, arrival, parse_reading(reading), {"yes": True, "no": False}[sent])
+
+
+def motion_of(entry: Entry) -> int:
+    """A robot that stayed put is taken to have bumped."""
+    offset = entry.arrival[0] - entry.cell[0], entry.arrival[1] - entry.cell[1]
+    return next((side for side in Direction if side.offset == offset), entry.action)
+
+
+def step_in(world: World, entry: Entry) -> Step:
+    """With the reward that this world would have paid."""
+    maze, table = world.maze, world.dynamics
+    state, arrival = maze.state(entry.cell), maze.state(entry.arrival)
+    motion = motion_of(entry)
+    as_tabled = table.arrivals[state, motion] == arrival
+    reward = float(table.rewards[state, motion if as_tabled else STILL])
+    return Step(
+        state, entry.action, reward, arrival, bool(table.terminal[arrival]), False, entry.reading
+    )
+
+
+def lessons_in(record: Record, world: World) -> Floats:
+    """The journal as rows for `Run.teach`. Nothing is learned from a move out of a goal."""
+    theirs, ours = record.floor, world.maze
+    if theirs.walls.shape != ours.walls.shape:
+        raise WorldError(
+            f"the journal is of {theirs.width}x{theirs.height} cells, "
+            f"and this maze has {ours.width}x{ours.height}"
+        )
+    rows = [(*step_in(world, entry), motion_of(entry), entry.action) for entry in record.entries]
+    table = np.array(rows, float).reshape(-1, MOVE_COLUMNS)
+    return np.asarray(table[~world.dynamics.terminal[table[:, 0].astype(int)]])

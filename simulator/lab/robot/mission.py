@@ -1,0 +1,121 @@
+"""A real robot's run, one move at a time. Every call here may wait on the port."""
+
+import math
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from secrets import token_hex
+
+from hardware import Dialect, PlainSettings, PositionLost, Robot
+from simulator.world.maze import Cell, Direction, WorldError
+from simulator.world.specials import Cliff, Teleport, Wind
+from simulator.world.world import World
+
+from ..briefing import open_floor
+from ..folders import user_folder
+from ..loop import Progress
+from ..run import Run
+from ..session import Session
+from .body import SerialBody
+from .journal import Journal, Record, lessons_in
+from .virtual import VIRTUAL, virtual_port
+
+USUAL_AGENT = "scout"
+PATIENCE = 50  # moves that bring the start no nearer, before the drive home is given up
+
+
+@dataclass(frozen=True)
+class Connection:
+    port: str = ""
+    dialect: Dialect = "framed"
+    baud: int | None = None
+    plain: PlainSettings = field(default_factory=PlainSettings)
+
+    def robot(self, truth: World, seed: int, seconds_per_move: float) -> Robot:
+        """Not yet opened. Only a virtual robot needs to be told what its world is like."""
+        virtual = self.port == VIRTUAL
+        port = virtual_port(truth, seed, self.dialect, seconds_per_move) if virtual else self.port
+        try:
+            return Robot(port, self.dialect, self.baud, self.plain)
+        except ValueError as error:
+            raise WorldError(str(error)) from None
+
+
+def without_walls(world: World) -> World:
+    return replace(world, maze=open_floor(world.maze), changes=())
+
+
+def check_physical(world: World) -> None:
+    impossible = any(isinstance(s, Cliff | Teleport | Wind) for s in world.maze.specials.values())
+    if impossible or world.changes:
+        raise WorldError(
+            f"{world.maze.name} has cliffs, teleports, wind or scheduled changes, which a real "
+            "robot cannot act out: choose another maze"
+        )
+
+
+def new_journal_path() -> Path:
+    folder = user_folder() / "journals"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / f"{time.strftime('%Y-%m-%d %H.%M.%S')} {token_hex(2)}.csv"
+
+
+class Mission:
+    def __init__(self, session: Session, journal: Path | None = None) -> None:
+        check_physical(session.world)
+        self.session = session
+        self.body = SerialBody(
+            session.world, Journal(journal or new_journal_path(), session.world.maze)
+        )
+        self._nearest, self._in_vain = math.inf, 0
+
+    @property
+    def run(self) -> Run:
+        run = self.session.run
+        run.body = self.body
+        return run
+
+    @property
+    def is_away(self) -> bool:
+        """The episode is over, and the robot is not at the start yet."""
+        cell = self.body.cell
+        return cell is not None and self.session.world.maze.state(cell) != self.run.progress.state
+
+    def place(self, cell: Cell) -> None:
+        """At the start, a new episode begins; anywhere else, the present one goes on."""
+        world, run = self.session.world, self.run
+        world.maze.check_free("robot's cell", cell)
+        self.body.place(cell)
+        state = world.maze.state(cell)
+        over = state == world.start or world.dynamics.terminal[state]
+        run.place(Progress(world.start) if over else run.progress._replace(state=state))
+        self._nearest = math.inf
+
+    def step(self, command: Direction | None = None) -> None:
+        """The command; or, left to itself, the agent's move or one back towards the start."""
+        if self.is_away:
+            if command is None:
+                self._step_home()
+            return
+        self._nearest = math.inf
+        if command is None:
+            self.run.advance(1)
+        else:
+            self.run.drive(command)
+
+    def take_up(self, record: Record) -> None:
+        """Goes on from an earlier journal: its map, and its moves if the agent can use them."""
+        lessons = lessons_in(record, self.session.world)
+        for entry in record.entries:
+            self.body.witness(entry)
+        if self.session.kind.teachable:
+            self.run.teach(lessons)
+
+    def _step_home(self) -> None:
+        body, state = self.body, self.body.track.progress.state
+        way, distance = body.survey.way_to(self.run.progress.state, state)
+        self._in_vain = 0 if distance < self._nearest else self._in_vain + 1
+        self._nearest = min(self._nearest, distance)
+        if distance == math.inf or self._in_vain > PATIENCE:
+            raise PositionLost("The robot cannot get back. Carry it to the start and place it.")
+        body.move(state, way, self.run.rng)

@@ -1,0 +1,128 @@
+"""Runs a mission on a thread of its own, so that the window never waits on the port."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import wait
+from functools import partial
+
+from hardware import Robot, RobotError, Stopped
+from simulator.world.maze import Cell, Direction
+
+from ..background import Worker, in_background
+from ..narration import describe_error
+from .mission import Mission
+
+CLOSING_SECONDS = 5
+
+
+class Pilot:
+    """No move is ever queued behind another: one that is asked for too soon is dropped."""
+
+    def __init__(self, mission: Mission) -> None:
+        self.mission = mission
+        self.drives_home = True  # else somebody carries it
+        self.is_driving = False
+        self.activity = ""
+        self.problem = ""
+        self._worker = Worker()
+        self._permit = threading.Event()  # of the moves under way; a stop or a pause withdraws it
+
+    @property
+    def robot(self) -> Robot | None:
+        return self.mission.body.robot
+
+    @property
+    def is_connected(self) -> bool:
+        return self.robot is not None and self.robot.is_open
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker.is_busy
+
+    @property
+    def can_move(self) -> bool:
+        return self.mission.body.cell is not None and not self.is_busy
+
+    def connect(self, robot: Robot) -> None:
+        self.disconnect()
+        self.mission.body.robot = robot
+        self.do("Connecting", robot.open)
+
+    def disconnect(self) -> None:
+        self.pause()
+        if robot := self.robot:
+            robot.request_stop()
+            self.do("Disconnecting", robot.close)
+
+    def close(self) -> None:
+        """Waits for the robot to stop, but not for a port that hangs."""
+        self.pause()
+        if robot := self.robot:
+            wait([in_background(robot.close)], CLOSING_SECONDS)
+
+    def place(self, cell: Cell) -> None:
+        if self.is_connected and not self.is_busy:
+            self.do("Placing", partial(self.mission.place, cell))
+
+    def move(self, command: Direction | None = None) -> None:
+        self._set_off(lambda moves: moves == 0, command)
+
+    def drive(self) -> None:
+        self._set_off(lambda moves: self.drives_home or not self.mission.is_away)
+
+    def drive_home(self) -> None:
+        self._set_off(lambda moves: self.mission.is_away)
+
+    def pause(self) -> None:
+        """After the move that is under way."""
+        self._permit.clear()
+        self.is_driving = False
+
+    def stop(self) -> None:
+        """At once, even in mid-move."""
+        self.pause()
+        if robot := self.robot:
+            robot.request_stop()
+            self.do("Stopping", partial(self._halt, robot))
+
+    def do(self, activity: str, job: Callable[[], object]) -> None:
+        def guarded() -> None:
+            self.activity = activity
+            try:
+                job()
+            except Stopped:
+                pass
+            except (RobotError, ValueError) as error:
+                self.problem = str(error)
+            except OSError as error:
+                self.problem = f"The journal cannot be written, so the robot waits: {error}"
+            except Exception as error:
+                self.problem = f"Paused by an error: {describe_error(error)}"
+            finally:
+                self.activity = ""
+
+        self.problem = "" if activity != "Stopping" else self.problem
+        self._worker.submit(guarded)
+
+    def _halt(self, robot: Robot) -> None:
+        if robot.is_open:
+            robot.stop()
+
+    def _set_off(self, goes_on: Callable[[int], bool], command: Direction | None = None) -> None:
+        if not self.can_move:
+            return
+        permit = self._permit = threading.Event()
+        permit.set()
+        self.is_driving = True
+
+        def moves() -> None:
+            try:
+                self.mission.run.prepare()
+                self.activity, made = "Moving", 0
+                while permit.is_set() and goes_on(made):
+                    self.mission.step(command)
+                    made += 1
+            finally:
+                self.is_driving = False
+
+        self.do("Compiling the agent", moves)

@@ -1,0 +1,344 @@
+"""Drive a real robot, by keyboard or by any agent."""
+
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+
+import pygame
+from pygame import Rect
+
+from agents.catalogue import AnyKind
+from agents.parameters import Value
+from simulator.lab.playback import Playback
+from simulator.lab.robot.journal import Record
+from simulator.lab.robot.mission import (
+    USUAL_AGENT,
+    Connection,
+    Mission,
+    check_physical,
+    without_walls,
+)
+from simulator.lab.robot.pilot import Pilot
+from simulator.lab.session import Session
+from simulator.lab.snapshot import transplanted
+from simulator.lab.trial import Trial
+from simulator.world.actuators import Actuators
+from simulator.world.maze import Cell, Direction, WorldError
+from simulator.world.world import World
+
+from ..canvas import GAP, columns, take_left, take_right, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..maze_view.overlays import POLICY, TRAIL, VALUE
+from ..maze_view.view import MazeView
+from ..panels.agent import agent_menu, all_settings
+from ..panels.controls import choice
+from ..panels.inspector import Inspector
+from ..panels.link import LinkCard, draw_rates, draw_traffic
+from ..panels.transport import open_bar
+from ..sheets.dialog import Question
+from ..theme import SMALL, TITLE
+from .mode import Mode, side_panel
+from .play import steering
+
+VIRTUAL_MOVE_SECONDS = 0.2
+
+
+class RobotMode(Mode):
+    """The robot has a session of its own, so the simulator never touches an agent that drives."""
+
+    title = "Robot"
+
+    def __init__(
+        self,
+        desk: Desk,
+        connection: Connection | None = None,
+        mission: Mission | None = None,
+        truth: World | None = None,
+    ) -> None:
+        super().__init__(desk, Playback(lambda: [self.session.trial], 1), {VALUE, POLICY, TRAIL})
+        self.view = MazeView()
+        self.inspector = Inspector(desk)
+        self.truth = truth or desk.session.world  # for a virtual robot
+        self.pilot = Pilot(mission or self._new_mission(known=True))
+        self.link = LinkCard(desk, connection or Connection(), self.connect)
+        self._simulated = desk.session.world.maze
+        self._found: tuple[object, World, Actuators] | None = None
+        if connection and connection.port:
+            self.connect()
+
+    @property
+    def mission(self) -> Mission:
+        return self.pilot.mission
+
+    @property
+    def session(self) -> Session:
+        return self.mission.session
+
+    @property
+    def is_busy(self) -> bool:
+        return self.pilot.is_busy
+
+    def hold(self) -> AbstractContextManager[object]:
+        if self.pilot.is_busy:
+            raise WorldError("Pause the robot first.")
+        return nullcontext()
+
+    def _new_mission(self, known: bool) -> Mission:
+        world = self.truth if known else without_walls(self.truth)
+        return Mission(Session.begin(world, USUAL_AGENT, self.desk.session.seed, rewindable=False))
+
+    def start_over(self, known: bool) -> None:
+        """On the simulator's present maze, or on one of its size and goal with unknown walls."""
+
+        def begin() -> None:
+            self.desk.close_sheet()
+            earlier, self.truth = self.truth, self.desk.session.world
+            try:
+                mission = self._new_mission(known)
+            except WorldError:
+                self.truth = earlier
+                raise
+            self.pilot.disconnect()
+            self.pilot, self._simulated = Pilot(mission), self.truth.maze
+
+        if self.mission.body.moves_sent:
+            journal = self.mission.body.journal.path
+            text = f"The robot's agents start again. Its moves so far stay in {journal}"
+            no = Action("Cancel", self.desk.close_sheet)
+            self.desk.show(
+                Question(self.desk, "Change the maze?", text, Action("Change", begin), no), no.label
+            )
+        else:
+            begin()
+
+    def connect(self) -> None:
+        seed, simulated = self.session.seed, self.desk.session.world
+        if simulated.maze is self.truth.maze:
+            self.truth = simulated  # with the faults that it has now
+        self.pilot.connect(self.link.connection.robot(self.truth, seed, VIRTUAL_MOVE_SECONDS))
+
+    def update(self) -> None:
+        is_idle = not (
+            self.pilot.is_connected or self.pilot.is_busy or self.mission.body.track.progress.moves
+        )
+        if self.desk.session.world.maze is not self._simulated:
+            self._simulated = self.desk.session.world.maze
+            if is_idle:
+                with self.desk.reporting_errors():
+                    self.start_over(self.mission.body.survey.is_known)
+
+    def leave(self) -> None:
+        self.pilot.pause()
+
+    def close(self) -> None:
+        self.pilot.close()
+
+    def takes_first(self, keys: set[str]) -> bool:
+        """Stop works through any dialog while the robot may be moving."""
+        has_other_use = self.desk.sheet is not None or self.desk.widgets.is_typing
+        stopping = bool(keys & {"space", "escape"}) and (self.pilot.is_busy or not has_other_use)
+        if stopping:
+            self.pilot.stop()
+        return stopping
+
+    def _steer(self, side: Direction) -> None:
+        if self.mission.is_away and not self.pilot.is_busy:
+            self.desk.notify("The episode is over: drive the robot home, or carry it and place it.")
+        else:
+            self.pilot.move(side)
+
+    def _switch(self, kind: AnyKind) -> None:
+        with self.hold():
+            before = self.session.run.progress
+            self.session.switch(kind)
+            self.session.run.place(before)
+
+    def _tune(self, name: str, value: Value) -> None:
+        with self.hold():
+            self.session.run.tune({name: value})
+
+    def _to_simulator(self) -> None:
+        """With the measured faults; an unknown maze goes as far as it has been charted."""
+        desk, survey = self.desk, self.mission.body.survey
+        world = replace(self.session.world, maze=survey.charted(), actuators=survey.faults())
+        if world.obstacle():
+            raise WorldError("The robot has not found a way to the goal yet.")
+        with self.hold():
+            trial = Trial(transplanted(self.session.run, world, self.session.seed))
+        desk.replace_session(lambda: Session([trial], self.session.seed))
+        self._simulated = world.maze
+        desk.notify(f"Watch now has this maze and agent, with {world.actuators.describe()}.")
+
+    def _from_simulator(self) -> None:
+        theirs = self.desk.session.run
+        if theirs.world.maze.walls.shape != self.session.world.maze.walls.shape:
+            raise WorldError("The simulator's maze is of another size than the robot's.")
+        with self.hold():
+            check_physical(replace(theirs.world, changes=()))
+            run = transplanted(theirs, self.session.world, self.session.seed)
+            run.place(self.session.run.progress)
+            trial = self.session.trials[run.learner.kind.name] = Trial(run, rewindable=False)
+            self.session.trial = trial
+        self.desk.notify(f"The robot now has the simulator's {run.learner.kind.title}.")
+
+    def _fresh_agent(self) -> None:
+        with self.hold():
+            before = self.session.run.progress
+            self.session.reset()
+            self.session.run.place(before)
+
+    def take_journal(self, record: Record) -> None:
+        with self.hold():
+            if self.mission.body.cell:
+                raise WorldError("Open a journal before the robot is placed.")
+            self.pilot.do("Reading the journal", partial(self.mission.take_up, record))
+
+    def _buttons(self) -> list[Action]:
+        pilot, maze = self.pilot, self.session.world.maze
+        cell: Cell = self.inspector.selected or maze.start
+        where = "the start" if cell == maze.start else str(cell)
+        go = Action(
+            "Let the agent drive",
+            pilot.drive,
+            "ctrl+g",
+            "It drives until you pause it",
+            enabled=pilot.can_move,
+        )
+        return [
+            Action(
+                f"Place at {where}",
+                partial(pilot.place, cell),
+                "l",
+                "It stands there, facing north. Click a cell for another place",
+                enabled=pilot.is_connected and not pilot.is_busy,
+            ),
+            Action("Pause", pilot.pause, "ctrl+g", "After this move") if pilot.is_driving else go,
+            Action(
+                "One move",
+                pilot.move,
+                ".",
+                "The agent makes one move",
+                enabled=pilot.can_move and not self.mission.is_away,
+            ),
+            Action(
+                "Drive home",
+                pilot.drive_home,
+                "h",
+                "Back to the start, by known ways",
+                enabled=pilot.can_move and self.mission.is_away,
+            ),
+        ]
+
+    def actions(self) -> list[Action]:
+        maze = self.session.world.maze
+        selecting = [
+            action._replace(keys=f"shift+{action.keys}")
+            for action in self.inspector.actions(maze)[:4]
+        ]
+        return [
+            Action("Stop", self.pilot.stop, "space escape"),
+            self.link.action(self.pilot),
+            *self._buttons(),
+            *steering(self._steer, repeats=False),
+            *selecting,
+            *self.overlay_keys([self.session.run.agent]),
+            *self.view.actions(lambda: self.mission.body.cell or maze.start),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        self.view.handle(event, self.desk.pointer, {pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE})
+        self.inspector.handle(event, self.view)
+
+    def draw(self, area: Rect, bar: Rect) -> None:
+        desk, body, run = self.desk, self.mission.body, self.session.run
+        stage = body, body.track.progress
+        if self._found is None or self._found[0] != stage:
+            self._found = stage, replace(run.world, maze=body.survey.found()), body.survey.faults()
+        panel = side_panel(area)
+        self.draw_overlay_chips(take_top(area, 34), [run.agent])
+        self.view.robot.follow(body.track, desk.seconds, 1 / VIRTUAL_MOVE_SECONDS)
+        robot = body.track if body.cell else None
+        self.view.draw(
+            desk.canvas, area, self._found[1], learner=run, robot=robot, shown=self.shown
+        )
+        self.inspector.outline(self.view)
+        link, agent = columns(take_top(panel, 236, GAP), 2)
+        self.link.draw(link, self.pilot)
+        self._draw_agent(agent)
+        rates, traffic = columns(take_top(panel, max(panel.height * 0.48, 140), GAP), 2)
+        copy = Action(
+            "Copy to the simulator",
+            self._to_simulator,
+            help="Train there, with these faults",
+            enabled=bool(body.survey.moves),
+        )
+        draw_rates(desk, rates, self._found[2], body.survey.moves, copy)
+        draw_traffic(desk.canvas, traffic, self.pilot.robot)
+        self.chart.draw(
+            panel,
+            [each._replace(gaps=None) for each in self.series()],
+            run.world if body.survey.is_known else None,
+        )
+        self._draw_bar(open_bar(desk, bar))
+
+    def _draw_agent(self, rect: Rect) -> None:
+        desk, pilot, known = self.desk, self.pilot, self.mission.body.survey.is_known
+        room = desk.canvas.card(rect, "Agent")
+        desk.widgets.link(
+            (rect.right - 14, rect.top + 9),
+            all_settings(desk, lambda: self.session.run.learner, self._tune),
+            "topright",
+        )
+        agent_menu(desk, take_top(room, 32, 6), self.session.kind, self._switch)
+        sources = [
+            Action("Fresh", self._fresh_agent, help="This agent forgets what it has learned"),
+            Action(
+                "Simulator's",
+                self._from_simulator,
+                help="Use the agent from Watch: trained there, or opened from a saved run",
+            ),
+        ]
+        for place, action in zip(columns(take_top(room, 28, 12), 2, 6), sources, strict=True):
+            desk.widgets.button(place, action)
+        mazes = [
+            (
+                Action(
+                    "Known",
+                    partial(self.start_over, True),
+                    help="The maze in Watch. No move into its walls is sent",
+                ),
+                known,
+            ),
+            (
+                Action(
+                    "Unknown",
+                    partial(self.start_over, False),
+                    help="Only its size, start and goal, which Edit sets",
+                ),
+                not known,
+            ),
+        ]
+        choice(desk, take_top(room, 42, 10), "The maze's walls are", mazes)
+        ways = [
+            (
+                Action(label, partial(setattr, pilot, "drives_home", drives)),
+                drives == pilot.drives_home,
+            )
+            for label, drives in (("Drives back", True), ("Is carried", False))
+        ]
+        choice(desk, take_top(room, 42), "From the goal it", ways)
+
+    def _draw_bar(self, room: Rect) -> None:
+        desk, (place, go, *others) = self.desk, self._buttons()
+        stop = Action("STOP", self.pilot.stop, "space", "Halt the motors now. Esc does too")
+        desk.widgets.button(take_right(room, 200, 14).inflate(0, 6), stop, "danger", style=TITLE)
+        desk.widgets.button(take_left(room, 136, 8).inflate(0, -6), place, name="Place")
+        desk.widgets.button(take_left(room, 144, 8).inflate(0, -6), go, "primary", "Drive")
+        for action in others:
+            desk.widgets.button(take_left(room, 92, 8).inflate(0, -6), action)
+        body, progress = self.mission.body, self.session.run.progress
+        tally = f"episode {progress.episodes + 1:,} · {body.moves_sent:,} moves sent"
+        desk.canvas.text(
+            tally, room.midright, SMALL, desk.canvas.theme.accent_text, "midright", room.w
+        )
