@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from ..protocol import Flags
-from .evaluation import Chain, follow, solve_chain
+from .evaluation import follow, solve_chain
 from .model import EndlessRewardError, Model
-from .routes import moves_to
+from .routes import Graph, moves_to
 
 SPECK = 1e-9  # of the rewards at stake; a gain this small is rounding
 
@@ -43,7 +43,7 @@ def check_bounded(model: Model) -> None:
         values = solve_chain(chain, paid, 1.0, moving, np.zeros(len(values)))
 
 
-def on_loops(chain: Chain, among: Flags) -> Flags:
+def on_loops(chain: Graph, among: Flags) -> Flags:
     """The states that the chain keeps coming back to."""
     chain = chain.copy()
     chain.sum_duplicates()  # scipy's search never ends if an edge is listed twice

@@ -8,6 +8,9 @@ import numpy as np
 from ..compiled import compilable
 from ..protocol import ALL, Counts, Flags, Floats, States
 
+# States at a time. More would leave the cache, and wake BLAS threads that cost more than they save.
+BLOCK = 4096
+
 
 class EndlessRewardError(ValueError):
     """With γ = 1, a loop through this state pays for ever."""
@@ -61,9 +64,15 @@ class Model(NamedTuple):
 
     def expect(self, by_slot: Floats | Flags, states: slice = ALL) -> Floats:
         """The mean of a quantity over each action's outcomes: [state, slot] to [state, action]."""
-        if len(self.chances) == 1:
-            return np.asarray(by_slot @ self.chances[0].T)
-        return np.asarray(np.einsum("sak,sk->sa", self.chances[self.row[states]], by_slot))
+        rows = self.row[states]
+        means = np.empty((len(rows), self.chances.shape[1]))
+        for start in range(0, len(rows), BLOCK):
+            block = slice(start, start + BLOCK)
+            if len(self.chances) == 1:
+                np.matmul(np.asarray(by_slot[block], float), self.chances[0].T, out=means[block])
+            else:
+                means[block] = np.einsum("sak,sk->sa", self.chances[rows[block]], by_slot[block])
+        return means
 
     def following(self, policy: Counts) -> "Model":
         """The model whose only action is the policy's."""

@@ -1,22 +1,23 @@
 """The best policy for a known model, by value iteration or policy iteration."""
 
-import math
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from ..compiled import compiled
-from ..protocol import Counts, Flags, Floats, States
+from ..protocol import Counts, Flags, Floats
 from .evaluation import follow, solve_chain
 from .loops import check_bounded, idling_actions, keeps_going, with_resting
 from .model import Model
-from .routes import homing_policy, moves_to_end, sure_routes
+from .routes import homing_policy, moves_to_end, nearing, sure_routes
+from .wave import settle, wave_over
 
 # Relative to each state's own value, so that tiny discounted values far from the goal still count.
 PRECISION = 1e-13
 NO_ROUTE = -1e100  # finite, since 0 × ∞ is not 0
-BACKUPS_PER_CALL = 1_000_000  # Ctrl-C is heard between calls
-MOST_SWEEPS = 100_000  # with γ all but 1, or a loop that breaks even, sweeps may never settle
+FEW_STATES = 10_000  # policy iteration solves these sooner than compiled code is loaded
+MOST_BACKUPS = 100_000  # a state; with γ all but 1, or a loop that breaks even, it may never settle
+Table = TypeVar("Table", Floats, Flags)
 
 
 class Plan(NamedTuple):
@@ -24,34 +25,25 @@ class Plan(NamedTuple):
     policy: Counts
 
 
-def sweep(
-    model: Model, values: Floats, gamma: float, order: States, stakes: Floats, times: int
-) -> bool:
-    """V(s) ← max Q(s,·) for each state in turn (Gauss-Seidel). True once nothing changes."""
-    for _ in range(times):
-        settled = True
-        for state in order:
-            best = model.best_until_moved(values, gamma, state)[0]
-            settled &= abs(best - values[state]) <= PRECISION * (abs(best) + stakes[state])
-            values[state] = best
-        if settled:
-            return True
-    return False
+def highest(by_action: Table) -> Table:
+    """Several times quicker than max(axis=1), whose rows are too short."""
+    return cast(Table, reduce(np.maximum, by_action.T))
 
 
 class Planner:
     def __init__(self, model: Model, gamma: float) -> None:
         self.model, self.gamma = model, gamma
-        self.allowed, self.distances = sure_routes(model)
+        self.allowed, self.distances, self.sources = sure_routes(model)
         self.lost = np.isinf(self.distances) & (gamma == 1)
         self.free = ~model.terminal & ~self.lost
-        self.stakes = np.abs(model.rewards).max(axis=1)
-        self.depth = self.distances[np.isfinite(self.distances)].max(initial=1)
+        self.stakes = highest(np.abs(model.rewards))
+        self.depth = self.distances.max(where=np.isfinite(self.distances), initial=1)
 
     def solve(self, method: str = "auto") -> Plan:
         """Raises EndlessRewardError if the best value is infinite."""
         model = self.model
-        if self.gamma < 1 or not (model.rewards[keeps_going(model)] >= 0).any():
+        unpunished = (model.rewards >= 0) & ~model.terminal[:, None]
+        if self.gamma < 1 or not unpunished.any() or not unpunished[keeps_going(model)].any():
             return self.best_that_ends(method)
         check_bounded(model)
         # Sweeps can be misled by a loop that costs nothing; an exact evaluation cannot.
@@ -72,29 +64,23 @@ class Planner:
 
     def best_that_ends(self, method: str) -> Plan:
         if method == "value-iteration":
-            return self.value_iteration()
-        # Sweeps are far quicker across rooms, and linear solves along corridors. A small model is
-        # solved sooner than compiled code is loaded.
+            return self.value_iteration(MOST_BACKUPS)
         states = self.free.sum()
-        if method == "auto" and states > 5000 and self.depth < 4 * math.sqrt(states):
-            return self.value_iteration(patience=2 * self.depth)
+        if method == "auto" and states > FEW_STATES:
+            # Linear solves are cheap along corridors, and dearer the wider the floor.
+            return self.value_iteration(patience=150 + 10 * states / self.depth)
         return self.policy_iteration(homing_policy(self.model, self.allowed, self.distances))
 
-    def value_iteration(self, patience: float = MOST_SWEEPS) -> Plan:
-        """Sweeps outwards from the endings. After `patience` sweeps, policy iteration finishes."""
-        free = np.flatnonzero(self.free).astype(np.int32)
-        order = free[np.argsort(self.distances[free], kind="stable")]
-        # From below, each state leans on the neighbours that this sweep has already reached.
+    def value_iteration(self, patience: float) -> Plan:
+        """After `patience` backups a state, policy iteration finishes."""
+        # From below, each state leans on the neighbours that have already been reached.
         horizon = 1 / (1 - self.gamma) if self.gamma < 1 else 10 * self.depth
         values = np.where(self.free, min(self.model.rewards.min(), 0) * horizon, 0.0)
         values[self.lost] = NO_ROUTE
-        times = max(BACKUPS_PER_CALL // (len(order) + 1), 1)
-        arguments = (self.model, values, self.gamma, order, self.stakes, times)
-        while not compiled(sweep, arguments)(*arguments):
-            patience -= times
-            if patience <= 0:
-                return self.policy_iteration(self.greedy_policy(values))
-        return self.result(values, self.greedy_policy(values))
+        wave = wave_over(self.model, self.gamma, values, self.free, self.distances, self.sources)
+        settled = settle(wave, patience)
+        policy = self.greedy_policy(values)
+        return self.result(values, policy) if settled else self.policy_iteration(policy)
 
     def policy_iteration(self, policy: Counts) -> Plan:
         """An action gives way only to a clearly better one, so ties cannot cycle or form a loop."""
@@ -111,12 +97,15 @@ class Planner:
             policy = np.where(beaten, q.argmax(axis=1), policy)
 
     def best_actions(self, q: Floats) -> Flags:
-        best = q.max(axis=1)
+        best = highest(q)
         return np.asarray(q >= (best - PRECISION * (np.abs(best) + self.stakes))[:, None])
 
     def greedy_policy(self, values: Floats) -> Counts:
         """Among equally good actions, one that makes for the end rather than going in circles."""
         best = self.best_actions(self.model.all_one_step(values, self.gamma))
+        nearer = highest(best & nearing(self.model, self.distances))
+        if nearer[self.free & np.isfinite(self.distances)].all():  # no detours, so no new search
+            return homing_policy(self.model, best, self.distances)
         distances = moves_to_end(self.model, best)
         policy = homing_policy(self.model, best, distances)
         circling = np.isinf(distances) & self.free & (self.gamma == 1)

@@ -3,7 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.lab.briefing import task_for
+from agents.compiled import compiled
+from agents.planning import evaluation, planner
+from agents.planning.wave import Band, advance, wave_over
+from simulator.lab.briefing import task_for, true_model
 from simulator.lab.scoring import policy_value, solve
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
@@ -137,3 +140,72 @@ def test_a_wrong_arrow_that_is_rarely_met_costs_only_its_share_of_the_cap():
 def test_a_penalty_beyond_the_cap_is_scored_in_full():
     world = typed("PSG", rest="[[pit]]\nmark='P'\nreward=-5000")
     assert policy_value(world, np.full(3, W)) == -5000
+
+
+FAULTY = [
+    Actuators(),
+    Actuators(slip=0.2),
+    Actuators(slip=1),
+    Actuators(reverse=0.45),
+    Actuators(slip=0.1, reverse=0.2, stall=0.1),
+]
+
+
+def assert_solves_bellmans_equation(world, plan):
+    model, values = true_model(world), np.nan_to_num(plan.values)
+    valued = np.isfinite(plan.values) & ~model.terminal
+    assert valued[world.start]
+    q = model.all_one_step(values, world.gamma)[valued]
+    np.testing.assert_allclose(q.max(axis=1), values[valued], rtol=1e-12, atol=1e-11)
+    chosen = q[np.arange(len(q)), plan.policy[valued]]
+    np.testing.assert_allclose(chosen, values[valued], rtol=1e-12, atol=1e-11)
+
+
+@pytest.mark.parametrize("actuators", FAULTY, ids=Actuators.describe)
+@pytest.mark.parametrize("kind", ["loops", "winding", "obstacles"])
+def test_a_maze_large_enough_for_the_wave_is_solved_under_any_fault(kind, actuators):
+    world = World(generate(131, 109, 3, kind), actuators)
+    assert (~true_model(world).terminal).sum() > planner.FEW_STATES
+    assert_solves_bellmans_equation(world, solve(world))
+
+
+@pytest.mark.parametrize("reward", ["steps", "goal", "inverse-distance", "shaped"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_wave_turns_back_for_cells_that_lead_far_away(seed, reward):
+    """Teleports and cliffs make a settled cell depend on one that the wave has yet to reach."""
+    world = replace(random_world(seed, 0.99, special=0.02, side=60), reward=reward)
+    exact = solve(world, "policy-iteration").values
+    np.testing.assert_allclose(solve(world, "value-iteration").values, exact, rtol=0, atol=1e-8)
+
+
+def test_rounding_does_not_add_up_along_a_long_corridor():
+    corridor = Maze.build(np.zeros((1, 2000), np.uint8), goals=[(1999, 0)])
+    values = solve(World(corridor, Actuators(reverse=0.25)), "value-iteration").values
+    # Getting from cell x to the next takes 2 − 2 / 3^(x + 1) moves on average.
+    expected = -2.0 * np.arange(1999, -1, -1) + 3.0 ** -np.arange(2000.0)
+    np.testing.assert_allclose(values, expected, rtol=0, atol=2e-9)
+
+
+def backups_per_state(side, kind):
+    route = planner.Planner(true_model(World(generate(side, side, 4, kind), Actuators(0.2))), 1.0)
+    values = np.where(route.free, -10.0 * route.depth, 0.0)
+    wave = wave_over(route.model, 1.0, values, route.free, route.distances, route.sources)
+    arguments = (wave, Band(), 10**9)
+    return compiled(advance, arguments)(*arguments).backups / len(wave.order)
+
+
+@pytest.mark.parametrize("kind", ["loops", "winding", "obstacles"])
+def test_the_work_for_each_state_does_not_grow_with_the_maze(kind):
+    assert backups_per_state(240, kind) < 1.3 * backups_per_state(60, kind)
+
+
+@pytest.mark.parametrize("gamma", [1.0, 0.99])
+@pytest.mark.parametrize("wrong", [0, 0.05, 1])
+def test_a_score_by_sweeps_is_the_score_by_a_linear_solve(monkeypatch, gamma, wrong):
+    room = Maze.build(np.zeros((40, 40), np.uint8), goals=[(39, 39)])
+    world, rng = World(room, Actuators(slip=0.2), discount=gamma), np.random.default_rng(0)
+    policy = np.where(rng.random(1600) < wrong, rng.integers(4, size=1600), solve(world).policy)
+    expected = policy_value(world, policy)
+    monkeypatch.setattr(evaluation, "LARGE", 0)
+    monkeypatch.setattr(evaluation, "WIDE", 0.01)
+    assert policy_value(world, policy) == pytest.approx(expected, rel=1e-11)
