@@ -8,6 +8,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own drafts, journals or window settings."""
+    monkeypatch.setenv("MAZEBOT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
 @pytest.fixture
 def mazebot(capsys):
     """Runs a command line in this process."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import pygame
 from pygame import Rect, Surface
@@ -17,6 +18,7 @@ GAP, PADDING = 10, 14
 class Canvas:
     def __init__(self, surface: Surface, scale: float, theme: Theme) -> None:
         self.surface, self.scale, self.theme = surface, scale, theme
+        self._scaled = cache(lambda style: Type(round(style.size * scale), style.bold))
 
     @property
     def rect(self) -> Rect:
@@ -123,9 +125,6 @@ class Canvas:
 
     def height(self, phrases: Sequence[Phrase], width: float, style: Type = BODY) -> int:
         return len(self.wrap(phrases, width, style)) * style.line
-
-    def _scaled(self, style: Type) -> Type:
-        return Type(round(style.size * self.scale), style.bold)
 
 
 def take_top(room: Rect, height: float, gap: float = 0) -> Rect:

@@ -15,6 +15,7 @@ from agents.protocol import Floats
 from simulator.lab.background import Worker
 from simulator.lab.document import Document
 from simulator.lab.folders import user_folder
+from simulator.lab.narration import describe_error
 from simulator.lab.playback import Playback
 from simulator.lab.session import Session
 from simulator.lab.tutoring import replayed_moves, tutor
@@ -95,8 +96,11 @@ class Desk:
     def finish_chores(self) -> None:
         while self.chores and self.chores[0][0].done():
             future, then = self.chores.pop(0)
-            with self.reporting_errors():
-                then(future.result())
+            try:
+                with self.reporting_errors():
+                    then(future.result())
+            except Exception as error:  # a failed export must not cost the user's work
+                self.notify(f"Stopped by an error: {describe_error(error)}", is_error=True)
 
     def switch_agent(self, kind: AnyKind) -> None:
         teacher, is_new = self.session.trial, kind.name not in self.session.trials

@@ -189,7 +189,10 @@ class Filing:
         self._write(path, partial(save_world, world, path), holds_maze=not losses(world, path))
 
     def _curves(self) -> dict[str, Curve]:
-        return {series.label: series.run.curve for series in self.modes.current.series()}
+        curves = {series.label: series.run.curve for series in self.modes.current.series()}
+        if not any(curve.episodes for curve in curves.values()):
+            raise WorldError("There is no curve to save until an episode has ended.")
+        return curves
 
     def _save_curves(self, path: Path) -> None:
         self._write(path, partial(exports.write_curves, path, self._curves()))

@@ -5,15 +5,13 @@ from typing import Any
 from .canvas import Canvas
 from .theme import BODY, SMALL, Colour, Type, blend
 
-CLEAR = "#00000000"
-
 
 def widget_theme(canvas: Canvas) -> dict[str, Any]:
     theme = canvas.theme
 
     def shape(radius: int, border: int = 0) -> dict[str, str]:
         return {
-            "shape": "rounded_rectangle" if radius else "rectangle",
+            "shape": "rounded_rectangle",
             "shape_corner_radius": str(canvas.px(radius)),
             "border_width": str(border),
             "shadow_width": "0",
@@ -46,7 +44,6 @@ def widget_theme(canvas: Canvas) -> dict[str, Any]:
         "#chosen": lit(theme.chosen, 13),
         "#primary": lit(theme.accent),
         "#danger": lit("#d32f2f", 8),
-        "#bare": button(CLEAR, CLEAR, 0),
         "text_entry_line": written(BODY, theme.page, f"{canvas.px(8)},{canvas.px(2)}"),
         "tool_tip.text_box": written(SMALL, theme.control, f"{canvas.px(6)},{canvas.px(3)}"),
     }

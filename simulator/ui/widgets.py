@@ -7,7 +7,7 @@ them. Labels are drawn by the canvas, so that no text is ever read as markup.
 import html
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pygame
 import pygame_gui
@@ -77,21 +77,22 @@ class Widgets:
         self.area("", rect, Action("", lambda: None))
         self._layer += 1
 
-    def area(self, name: str, rect: Rect, action: Action, look: str = "bare") -> UIButton:
+    def area(self, name: str, rect: Rect, action: Action, look: str = "bare") -> UIElement:
         """A button with nothing written on it. One without a name is skipped by Tab."""
 
-        def make(place: Rect) -> UIButton:
-            options: dict[str, Any] = {"object_id": f"#{look}", "starting_height": self._layer + 1}
-            button = UIButton(place, "", self.manager, **options)
-            button.set_tooltip(
-                html.escape(action.tip) or None, None, None, 0.6, self.canvas.px(260)
-            )
-            return button
+        def make(place: Rect) -> UIElement:
+            manager, height = self.manager, self._layer + 1
+            if look == "bare":
+                made = UIElement(place, manager, None, starting_height=height, layer_thickness=1)
+            else:
+                made = UIButton(place, "", manager, starting_height=height, object_id=f"#{look}")
+            width = self.canvas.px(min(self.canvas.width(action.tip, SMALL) * 1.05 + 24, 300))
+            made.set_tooltip(html.escape(action.tip) or None, None, None, 0.6, width)
+            return made
 
         button = self._element((name, look, action.tip), rect, make)
         self.controls.append(Control(name, rect, button, action.do if action.enabled else None))
-        if look != "bare":
-            self._show(button)
+        self._show(button)
         return button
 
     def button(

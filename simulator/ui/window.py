@@ -1,5 +1,6 @@
 """The window: its frame loop, and who gets each event."""
 
+import gc
 import sys
 import time
 from concurrent.futures import wait
@@ -32,6 +33,12 @@ SETTLING = 1.5  # seconds of drawing after the last change, for animations and t
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
+def share_the_interpreter() -> None:
+    """The compiler and the scorer run on other threads, and must not hold up a frame."""
+    sys.setswitchinterval(0.0002)
+    gc.set_threshold(100_000)  # a sweep of the compiler's objects takes several frames
+
+
 def is_motion(event: pygame.Event | None) -> bool:
     return event is not None and event.type == pygame.MOUSEMOTION
 
@@ -52,7 +59,7 @@ class Window:
         display.set_icon(robot_picture(64, self.desk.canvas.theme.robot, 0))
 
     def run(self) -> None:
-        sys.setswitchinterval(0.0005)  # the compiler and the scorer must not hold up a frame
+        share_the_interpreter()
         clock = pygame.Clock()
         try:
             while self.is_open:

@@ -47,6 +47,7 @@ class Pilot:
         self.disconnect()
         self.mission.body.robot = robot
         self.do("Connecting", robot.open)
+        in_background(self.mission.run.prepare)  # while the user places the robot
 
     def disconnect(self) -> None:
         self.pause()

@@ -14,14 +14,8 @@ from .. import sprites
 from ..theme import Colour, Theme, Type
 from .camera import Grid
 
-ICE, PORTAL, WIND, MUD, ROCK, HOLE = (
-    "#bfe9ff",
-    "#e08cff",
-    "#ffffff",
-    "#b98a5a",
-    "#8c2f39",
-    "#05060a",
-)
+ICE, PORTAL, WIND = "#bfe9ff", "#e08cff", "#4fb4f0"
+MUD, ROCK, HOLE = "#b98a5a", "#8c2f39", "#05060a"
 COIN, INK, WHITE = "#f7c64f", "#1b1405", "#ffffff"
 DETAILED = 16  # pixels a cell
 SNOWFLAKE = tuple(
@@ -29,7 +23,7 @@ SNOWFLAKE = tuple(
     for n in range(3)
 )
 TEETH = tuple(((x - 1 / 6, -0.5), (x, -0.2), (x + 1 / 6, -0.5)) for x in (-1 / 3, 0, 1 / 3))
-TINTS = {Prize: COIN, Pit: HOLE, Cliff: ROCK, Teleport: PORTAL, Wind: WIND + "40", Ice: ICE + "90"}
+TINTS = {Prize: COIN, Pit: ROCK, Cliff: ROCK, Teleport: PORTAL, Wind: WIND + "60", Ice: ICE + "90"}
 
 
 def draw_features(picture: Surface, maze: Maze, grid: Grid) -> None:
@@ -89,7 +83,7 @@ def icon(special: Special, side: int) -> Surface:
             gusts = tuple(
                 sprites.turned(tuple((x + lane, y) for x, y in gust), direction) for lane in lanes
             )
-            stamp(sprites.shapes(side, "#7fd4ff", gusts))
+            stamp(sprites.shapes(side, WIND, gusts))
         case Ice():
             picture.fill(ICE + "48")
             stamp(sprites.shapes(round(side * 0.3), "#8fd8ff", SNOWFLAKE), corner)
@@ -118,7 +112,7 @@ def draw_changes(picture: Surface, changes: tuple[Change, ...], grid: Grid, them
             places += [grid.edge(wall, width) for wall in walls]
             for place in places:
                 pygame.draw.rect(picture, colour, place, width, border_radius=width // 2)
-            if places and grid.cell >= DETAILED and grid.view.colliderect(places[0]):
+            if places and grid.cell >= 1.5 * DETAILED and grid.view.colliderect(places[0]):
                 style = Type(min(max(grid.cell * 0.18, 10), 22), True)
                 label = sprites.lettering(f"{verb} at {change.move:,}", style, theme.card)
                 tag = label.get_rect(midbottom=places[0].midtop).inflate(8, 2).clamp(grid.view)

@@ -42,7 +42,7 @@ class Fog:
     def draw(self, canvas: Canvas, grid: Grid) -> None:
         seen = grid.gather(lambda states: self.seen.ravel()[states])
         mask = pygame.surfarray.make_surface(seen.T.astype(np.uint8))
-        mask.set_palette([canvas.theme.fog, "#ff00ff"])
+        mask.set_palette([pygame.Color(canvas.theme.fog), pygame.Color("#ff00ff")])
         box = grid.box(grid.columns, grid.rows)
         mask = pygame.transform.scale(mask, box.size)
         mask.set_colorkey("#ff00ff")

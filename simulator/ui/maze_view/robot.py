@@ -6,6 +6,7 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from simulator.lab.loop import step_of
 from simulator.lab.narration import Mishap, mishap_of
 from simulator.lab.run import Move, Run
 from simulator.world.actuators import STILL
@@ -81,7 +82,7 @@ class RobotView:
         maze, width = run.world.maze, round(min(max(grid.cell / 9, 2), canvas.px(6)))
         rows = run.recent[-TRAIL_MOVES : -1 if self._age < 0.8 else None]
         for age, row in enumerate(reversed(rows.tolist())):
-            step = Move.of(row).step
+            step = step_of(row)
             if step.terminal or step.cut_off:
                 break
             start, end = (grid.centre(maze.cell(state)) for state in (step.state, step.next_state))

@@ -199,11 +199,13 @@ class Edit(Mode):
     def _draw_route(self, grid: Grid) -> None:
         route = result_of(self._routing[1]) if self._routing else None
         if route and len(route) > 1:
-            points = (np.array(route) + 0.5) * (grid.cell, -grid.cell) + (grid.left, grid.bottom)
-            points = points[:: max(int(1 / grid.cell), 1)]
-            canvas = self.desk.canvas
-            width = max(round(grid.cell / 12), 1)
-            pygame.draw.lines(canvas.surface, canvas.theme.good, False, points.tolist(), width)
+            cells, canvas = np.array(route), self.desk.canvas
+            points = (cells + 0.5) * (grid.cell, -grid.cell) + (grid.left, grid.bottom)
+            jumps = np.flatnonzero(np.abs(np.diff(cells, axis=0)).max(axis=1) > 1) + 1
+            width = round(min(max(grid.cell / 12, 1), canvas.px(5)))
+            for part in np.split(points, jumps):
+                line = [*part[:: max(int(1 / grid.cell), 1)].tolist(), part[-1].tolist()]
+                pygame.draw.lines(canvas.surface, canvas.theme.good, False, line, width)
 
     def _draw_pointer(self, grid: Grid) -> None:
         canvas, pointer = self.desk.canvas, self.desk.pointer

@@ -71,7 +71,7 @@ class Chart:
                 if not world or world.episodic
                 else "This world has no episodes"
             )
-            canvas.text(waiting, room.move(0, -26).center, TINY, canvas.theme.muted, "center")
+            entries.append((waiting, canvas.theme.card))
         widest = (key.width - 22 * len(entries)) / max(len(entries), 1)
         fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= key.width
         for label, colour in entries:

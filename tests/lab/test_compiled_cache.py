@@ -1,0 +1,31 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from tests.support import ROOT
+
+PROGRAM = """
+from agents.compiled import compiled
+from agents.entry import entry
+print(compiled(entry, (1,))(1))
+"""
+
+
+def test_an_edit_in_another_file_never_runs_stale_code(tmp_path):
+    package = tmp_path / "agents"
+    package.mkdir()
+    shutil.copy(ROOT / "agents" / "compiled.py", package)
+    (package / "entry.py").write_text("from .part import part\ndef entry(n): return part(n)\n")
+
+    def answer(added):
+        (package / "part.py").write_text(
+            f"from .compiled import compilable\n@compilable\ndef part(n): return n + {added}\n"
+        )
+        environment = os.environ | {"MAZEBOT_CACHE": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-c", PROGRAM]
+        return int(subprocess.check_output(command, cwd=tmp_path, env=environment))
+
+    assert answer(1) == 2
+    assert list((tmp_path / "cache").rglob("*.nbc"))
+    assert answer(2) == 3

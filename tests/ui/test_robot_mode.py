@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+from simulator.ui.modes import robot
+from tests.support import drawn
+
+MAZE = """
+o---o---o---o
+|         G |
+o   o---o   o
+|   |       |
+o   o   o---o
+| S         |
+o---o---o---o
+"""
+
+
+@pytest.fixture
+def connected(user, monkeypatch):
+    def connect(world, seconds_per_move=0.0, known=True):
+        monkeypatch.setattr(robot, "VIRTUAL_MOVE_SECONDS", seconds_per_move or 1e-6)
+        person = user(world)
+        person.press("ctrl+5")
+        if not known:
+            person.click("The maze's walls are Unknown")
+        person.click("Port")
+        person.settle()
+        person.click("virtual")
+        person.click("Connect")
+        person.settle()
+        return person, person.mode.mission.body
+
+    return connect
+
+
+def test_nothing_moves_until_the_robot_is_placed(connected):
+    person, body = connected(drawn(MAZE))
+    person.press("up", "ctrl+g", ".")
+    person.settle()
+    assert body.moves_sent == 0
+    person.press("l")
+    person.settle()
+    for key in ("left", "up"):
+        person.press(key)
+        person.settle()
+    assert (body.cell, body.moves_sent) == ((0, 1), 1)
+
+
+@pytest.mark.parametrize("stop", ["space", "escape"])
+def test_stop_works_in_mid_move_even_under_a_dialog(connected, stop):
+    person, body = connected(drawn(MAZE), seconds_per_move=1000)
+    person.press("l")
+    person.settle()
+    person.press("up", "up", "right")
+    person.wait_until(lambda: any("MOVE" in line.text for line in body.robot.traffic))
+    person.press("ctrl+s", stop)
+    person.settle()
+    assert (body.cell, body.moves_sent, person.mode.session.run.progress.moves) == (None, 1, 0)
+
+
+def test_leaving_the_mode_pauses_the_robot(connected):
+    person, body = connected(drawn(MAZE), seconds_per_move=0.02)
+    pilot = person.mode.pilot
+    person.press("l")
+    person.settle()
+    person.press("ctrl+g")
+    person.wait_until(lambda: body.moves_sent > 2)
+    person.press("ctrl+1")
+    person.wait_until(lambda: not pilot.is_busy)
+    assert body.cell is not None
+
+
+def test_measured_faults_go_to_the_simulator_and_the_agent_comes_back(connected):
+    person, body = connected(drawn(MAZE, slip=0.2, stall=0.1), known=False)
+    person.press("l")
+    person.settle()
+    person.press("ctrl+g")
+    person.wait_until(lambda: body.moves_sent > 2500)
+    person.press("ctrl+g")
+    person.settle()
+    person.click("Copy to the simulator")
+    world = person.run.world
+    assert (world.actuators.slip, world.actuators.stall) == pytest.approx((0.2, 0.1), abs=0.05)
+    assert not (drawn(MAZE).maze.walls & ~world.maze.walls).any()  # no way that is not there
+    assert world.maze.shortest_path == 4
+    person.press("ctrl+1", "1")
+    person.steps(5000)
+    person.press("ctrl+5")
+    person.click("Simulator's")
+    np.testing.assert_array_equal(
+        person.mode.session.run.agent.action_values(), person.run.agent.action_values()
+    )
+    person.press("ctrl+1", "2")
+    person.drop(body.journal.path)
+    assert person.run.agent.belief.experience.tries.sum() > 2000
