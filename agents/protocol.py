@@ -15,6 +15,7 @@ Counts = NDArray[np.int64]
 States = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 ALL = slice(None)
+STUCK_MOVES_PER_STATE = 100  # undiscounted, an episode that never ends counts as this long
 
 
 class Step(NamedTuple):

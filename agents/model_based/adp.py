@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kind import MODEL_BASED, Kind
 from ..parameters import Choice, Number, Settings, decades
-from .optimist import Optimist, build_optimist, curiosity
+from .optimist import RECHECK, Optimist, build_optimist, curiosity
 from .rmax import K
 
 N_E = replace(K, name="n_e", label="Tries until trusted Nₑ")
@@ -47,6 +47,6 @@ ADP = Kind(
     title="ADP",
     family=MODEL_BASED,
     summary="Counts what each move does and solves that model, with an optimism that you set.",
-    parameters=(N_E, R_PLUS, REPLAN),
+    parameters=(N_E, R_PLUS, REPLAN, RECHECK),
     build=build,
 )

@@ -1,6 +1,7 @@
 """Dyna-Q and Dyna-Q+ (Sutton, 1990): Q-learning from real moves, and from remembered ones."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..exploration import Exploration, best_value, build_exploration
 from ..insight import Explanation
 from ..kind import MODEL_BASED, Kind
 from ..model_free.q_learning import RULE
-from ..model_free.table import PARAMETERS, Table, build_table
+from ..model_free.table import ALPHA, INITIAL_VALUE, PARAMETERS, Table, build_table
 from ..parameters import Number, Settings, decades
 from ..protocol import ALL, Floats, States, Step
 from .recollection import MODEL, Recollection, build_recollection
@@ -36,6 +37,20 @@ KAPPA = Number(
 )
 
 
+def default_start(settings: Settings) -> float:
+    """Planning makes the first route found look good at once. From a low start it would never
+    look for a better one. With a given α, or no planning, it starts as the textbook's does."""
+    is_textbook = ALPHA.name in settings.chosen or settings[N] == 0
+    return settings[INITIAL_VALUE] if is_textbook else settings.task.best_value
+
+
+START = replace(
+    INITIAL_VALUE,
+    default=default_start,
+    default_text="the best that a cell can be worth; as for q-learning if you set alpha or n=0",
+)
+
+
 @compilable
 class DynaQ(NamedTuple):
     table: Table
@@ -57,6 +72,7 @@ class DynaQ(NamedTuple):
     def learn(self, step: Step) -> None:
         table = self.table
         table.nudge(step.state, step.action, step.reward, table.gamma, table.best_after(step))
+        table.renew_if_stuck(step)
         self.memory.remember(step)
 
     def rehearse(self, rng: np.random.Generator) -> int:
@@ -88,8 +104,9 @@ class DynaQ(NamedTuple):
 
 
 def build(settings: Settings, rng: np.random.Generator, earlier: DynaQ | None) -> DynaQ:
+    started = replace(settings, chosen={**settings.chosen, START.name: settings[START]})
     return DynaQ(
-        build_table(settings, rng, earlier.table if earlier else None),
+        build_table(started, rng, earlier.table if earlier else None),
         build_exploration(settings, earlier.exploration if earlier else None),
         build_recollection(settings, earlier.memory if earlier else None),
         int(settings[N]),
@@ -103,6 +120,11 @@ DYNA_Q = Kind(
     title="Dyna-Q",
     family=MODEL_BASED,
     summary="Q-learning that also learns, between moves, from moves that it remembers.",
-    parameters=(N, KAPPA, MODEL, *PARAMETERS),
+    parameters=(
+        N,
+        KAPPA,
+        MODEL,
+        *(START if each is INITIAL_VALUE else each for each in PARAMETERS),
+    ),
     build=build,
 )

@@ -7,26 +7,44 @@ import numpy as np
 from ..compiled import compilable
 from ..exploration import best_action
 from ..insight import BEST_GUESS, UNTRIED, Explanation, expectation, figure
-from ..parameters import Settings
+from ..parameters import Number, Settings
 from ..protocol import ALL, Counts, Floats, States, Step, Task
-from .experience import MEAN, build_experience
+from .experience import DISTRIBUTION, build_experience
 from .optimistic_model import OptimisticModel, optimistic_model
 from .replanning import Lookahead, PolicyIteration, Replanner, ValueIteration
 from .state_queue import queue_of
+
+SECOND_LOOK = "a move that may only have been unlucky"
+RECHECK = Number(
+    name="recheck",
+    label="Benefit of the doubt",
+    help="It tries a known move again while that is within this many standard errors of the best.",
+    low=0,
+    high=10,
+    stops=(0, 0.5, 1, 1.5, 2, 3, 4, 5),
+    # With none, a few unlucky tries can hide the best move for good.
+    default=lambda settings: 0.0 if settings.chosen.get("freeze") == "yes" else 3.0,
+    default_text="3; 0 if known moves are frozen",
+    advanced=True,
+)
 
 
 @compilable
 class Optimist(NamedTuple):
     belief: OptimisticModel
     planner: Replanner
+    recheck: float  # standard errors
     q: Floats  # of the state that it last acted in
+    hopes: Floats  # the same, with the benefit of the doubt
     noted: Counts  # whether the last pair was known, and the queue's place at the last replan
 
     def act(self, state: int, rng: np.random.Generator) -> int:
-        model, planner = self.belief.model, self.planner
+        belief, values, gamma = self.belief, self.planner.values, self.planner.gamma
         for action in range(len(self.q)):
-            self.q[action] = model.one_step(planner.values, planner.gamma, state, action)
-        return best_action(self.q, rng)
+            self.q[action] = belief.model.one_step(values, gamma, state, action)
+            error = belief.standard_error(values, gamma, state, action) if self.recheck else 0.0
+            self.hopes[action] = self.q[action] + self.recheck * error
+        return best_action(self.hopes, rng)
 
     def learn(self, step: Step) -> None:
         self.noted[0] = self.belief.known[step.state, step.action]
@@ -58,6 +76,8 @@ class Optimist(NamedTuple):
     def explain(self, step: Step) -> Explanation:
         belief, planner, pair = self.belief, self.planner, (step.state, step.action)
         reason = BEST_GUESS if self.noted[0] else UNTRIED
+        if self.noted[0] and self.hopes[step.action] == self.hopes.max():
+            reason = SECOND_LOOK if self.q[step.action] < self.q.max() else reason
         value = figure(belief.model.one_step(planner.values, planner.gamma, *pair))
         if not belief.known[pair]:
             tries = f"tried {belief.experience.tries[pair]:,} of {belief.due[pair]:,} times"
@@ -88,7 +108,7 @@ def build_optimist(
     k: int,
     optimism: float,
     freeze: bool = False,
-    keep_reward: int = MEAN,
+    keep_reward: int = DISTRIBUTION,
     horizon: int = 0,
     policy_iteration: bool = False,
 ) -> Optimist:
@@ -101,6 +121,7 @@ def build_optimist(
         freeze=freeze,
         keep_reward=keep_reward,
         episodic=task.episodic,
+        discounted=task.gamma < 1,
     )
     explored = np.asarray(belief.known.any(axis=1))
     values = np.where(belief.model.terminal, 0.0, optimism)
@@ -118,4 +139,5 @@ def build_optimist(
         if policy_iteration:
             policy = np.zeros(len(values), np.int32)
             planner = PolicyIteration(*planner, policy, values.copy(), task.actions)
-    return Optimist(belief, planner, np.zeros(task.actions), noted)
+    q, hopes = (earlier.q, earlier.hopes) if earlier else map(np.zeros, [task.actions] * 2)
+    return Optimist(belief, planner, settings[RECHECK], q, hopes, noted)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..kind import MODEL_BASED, Kind
 from ..parameters import Choice, Number, Settings
-from .optimist import Optimist, build_optimist, curiosity
+from .optimist import RECHECK, Optimist, build_optimist, curiosity
 
 K = Number(
     name="k",
@@ -41,7 +41,7 @@ REWARD_MODEL = Choice(
     label="Reward kept",
     help="A move's first reward, its mean, or each outcome's own reward and chance.",
     options={"first": "First", "mean": "Mean", "distribution": "Distribution"},
-    default="mean",
+    default="distribution",
     advanced=True,
 )
 
@@ -64,6 +64,6 @@ RMAX = Kind(
     title="RMax",
     family=MODEL_BASED,
     summary="Counts what each move does, and assumes the best of any that it has not tried enough.",
-    parameters=(K, HORIZON, FREEZE, REWARD_MODEL),
+    parameters=(K, HORIZON, FREEZE, REWARD_MODEL, RECHECK),
     build=build,
 )

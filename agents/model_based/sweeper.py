@@ -14,7 +14,7 @@ from ..insight import BEST_GUESS, Explanation, figure
 from ..kind import MODEL_BASED, Kind
 from ..parameters import Choice, Settings
 from ..planning.model import Model
-from ..protocol import ALL, Counts, Flags, Floats, States, Step
+from ..protocol import ALL, STUCK_MOVES_PER_STATE, Counts, Flags, Floats, States, Step
 
 METHOD = Choice(
     name="method",
@@ -24,7 +24,6 @@ METHOD = Choice(
     default="value-iteration",
 )
 PRECISION = 1e-12  # relative, so that tiny discounted values far from the goal still count
-STUCK_MOVES_PER_STATE = 100
 BACKUPS_PER_ROUND = 2_000_000  # a longer evaluation goes on in the next round
 
 
@@ -38,9 +37,9 @@ class Sweeper(NamedTuple):
     model: Model
     gamma: float
     iterates_policies: bool
-    stuck: float  # the value of never ending: finite, so that a first policy may be hopeless
+    stuck: Floats  # one number, the value of never ending: a first policy may well be hopeless
     order: States  # the states to plan for, nearest to an ending first; then the others
-    planned: int  # how many there are to plan for
+    planned: Counts  # one number: how many there are to plan for
     values: Floats
     q: Floats
     policy: States
@@ -66,7 +65,7 @@ class Sweeper(NamedTuple):
 
     def improve_policy(self) -> None:
         """Q(s,a) ← R + γ Σ T·V. An action gives way only to a better one, so ties cannot cycle."""
-        for state in self.order[: self.planned]:
+        for state in self.order[: self.planned[0]]:
             q, before = self.q[state], self.policy[state]
             for action in range(len(q)):
                 q[action] = self.model.one_step(self.values, self.gamma, state, action)
@@ -80,7 +79,7 @@ class Sweeper(NamedTuple):
 
     def take_best_values(self) -> None:
         """V(s) ← max Q(s,·). Every Q came from the last sweep, so news travels one cell."""
-        for state in self.order[: self.planned]:
+        for state in self.order[: self.planned[0]]:
             if self.revalue(state, best_value(self.q[state])):
                 self.settled[0] = False
 
@@ -88,7 +87,7 @@ class Sweeper(NamedTuple):
         """V(s) ← R + γ Σ T·V for the policy's action, over and over until V stands still."""
         for _ in range(2 + BACKUPS_PER_ROUND // len(self.order)):
             moving = False
-            for state in self.order[: self.planned]:
+            for state in self.order[: self.planned[0]]:
                 value = self.model.until_moved(self.values, self.gamma, state, self.policy[state])
                 moving |= self.revalue(state, value)
             if not moving:
@@ -96,7 +95,7 @@ class Sweeper(NamedTuple):
         self.settled[0] = False
 
     def revalue(self, state: int, value: float) -> bool:
-        old, new = self.values[state], max(value, self.stuck)
+        old, new = self.values[state], max(value, self.stuck[0])
         self.values[state] = new
         self.largest_change[0] = max(self.largest_change[0], abs(new - old))
         return differ(old, new, self.model.rewards[state, self.policy[state]])
@@ -141,9 +140,9 @@ def build(settings: Settings, rng: np.random.Generator, earlier: Sweeper | None)
         model=model,
         gamma=task.gamma,
         iterates_policies=iterates_policies,
-        stuck=stuck,
+        stuck=np.array([stuck]),
         order=np.lexsort((routes.distances, ~routes.free)).astype(np.int32),
-        planned=int(routes.free.sum()),
+        planned=np.array([routes.free.sum()], np.int64),
         values=values,
         q=np.repeat(values[:, None], task.actions, axis=1),
         policy=np.zeros(task.states, np.int32),

@@ -47,6 +47,7 @@ class NStepQ(NamedTuple):
         self.backlog.append(step)
         is_over = step.terminal or step.cut_off
         self.settle_all_but(0 if is_over else self.n - 1, self.table.best_after(step))
+        self.table.renew_if_stuck(step)
 
     def settle_all_but(self, moves: int, future: float) -> None:
         while self.backlog.waiting() > moves:

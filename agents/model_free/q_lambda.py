@@ -40,6 +40,7 @@ class QLambda(NamedTuple):
         if self.cuts_traces and values[step.action] < best_value(values):
             self.traces.cut()
         self.traces.back_up(self.table, step, step.action, self.table.gamma * self.lambda_)
+        self.table.renew_if_stuck(step)
 
     def explain(self, step: Step) -> Explanation:
         return self.traces.added_to(self.table.last_update(self.exploration.reason, RULE))

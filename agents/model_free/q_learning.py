@@ -27,6 +27,7 @@ class QLearning(NamedTuple):
         """Q(s,a) ← (1 − α) Q(s,a) + α [r + γ max Q(s′,·)]"""
         table = self.table
         table.nudge(step.state, step.action, step.reward, table.gamma, table.best_after(step))
+        table.renew_if_stuck(step)
 
     def explain(self, step: Step) -> Explanation:
         return self.table.last_update(self.exploration.reason, RULE)

@@ -45,6 +45,7 @@ class Sarsa(NamedTuple):
         self.last_action[0], self.last_reward[0] = step.action, step.reward
         if step.terminal or step.cut_off:
             self.settle_last(table.best_after(step))
+            table.renew_if_stuck(step)
 
     def settle_last(self, future: float) -> None:
         state, action, reward = self.last_states[0], self.last_action[0], self.last_reward[0]

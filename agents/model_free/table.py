@@ -74,16 +74,18 @@ class Table(NamedTuple):
     alpha: float
     alpha_decay: float
     gamma: float
+    should_end: bool  # whether an episode that runs out of time is a sign of being stuck
     noted: Floats  # the terms of the last update
 
     def nudge(
         self, state: int, action: int, reward: float, discount: float, future: float
     ) -> float:
         """Q(s,a) ← (1 − α) Q(s,a) + α [reward + discount × future]. Returns the α that it used."""
-        alpha = self.alpha / (1 + self.alpha_decay * self.tries[state, action])
-        old = self.q[state, action]
-        self.q[state, action] = (1 - alpha) * old + alpha * (reward + discount * future)
-        self.tries[state, action] += 1
+        pair = np.uintp(state), np.uintp(action)  # unsigned indices are quicker
+        alpha = self.alpha / (1 + self.alpha_decay * self.tries[pair])
+        old = self.q[pair]
+        self.q[pair] = (1 - alpha) * old + alpha * (reward + discount * future)
+        self.tries[pair] += 1
         noted = self.noted
         noted[0], noted[1], noted[2], noted[3], noted[4] = old, alpha, reward, discount, future
         return float(alpha)
@@ -91,6 +93,12 @@ class Table(NamedTuple):
     def best_after(self, step: Step) -> float:
         """max Q(s′,·). Nothing follows an ending, but a cut-off is not one."""
         return 0.0 if step.terminal else best_value(self.q[step.next_state])
+
+    def renew_if_stuck(self, step: Step) -> None:
+        """Once α has decayed, a route that has closed would take an age to unlearn."""
+        if step.cut_off and self.should_end:
+            for pair in range(self.tries.size):
+                self.tries.flat[pair] //= 4
 
     def last_update(self, reason: str, rule: str) -> Explanation:
         old, alpha, reward, discount, future = self.noted
@@ -107,15 +115,15 @@ class Table(NamedTuple):
         return Explanation(reason, rule, value, f"unchanged: it waits for {awaited}")
 
 
-def new_table(q: Floats, alpha: float, alpha_decay: float, gamma: float) -> Table:
-    return Table(q, np.zeros(q.shape, np.int64), alpha, alpha_decay, gamma, np.zeros(5))
+def new_table(q: Floats, settings: Settings) -> Table:
+    rates, task = (settings[ALPHA], settings[ALPHA_DECAY]), settings.task
+    return Table(q, np.zeros(q.shape, np.int64), *rates, task.gamma, task.episodic, np.zeros(5))
 
 
 def build_table(settings: Settings, rng: np.random.Generator, earlier: Table | None) -> Table:
-    rates = settings[ALPHA], settings[ALPHA_DECAY], settings.task.gamma
     if earlier:
-        return Table(earlier.q, earlier.tries, *rates, earlier.noted)
-    return new_table(first_values(settings, rng), *rates)
+        return new_table(earlier.q, settings)._replace(tries=earlier.tries, noted=earlier.noted)
+    return new_table(first_values(settings, rng), settings)
 
 
 def first_values(settings: Settings, rng: np.random.Generator) -> Floats:

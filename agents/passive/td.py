@@ -9,7 +9,7 @@ from ..compiled import compilable
 from ..insight import Explanation
 from ..kind import PASSIVE, Kind
 from ..model_free import table, traces
-from ..model_free.table import Table, new_table
+from ..model_free.table import Table, build_table, new_table
 from ..model_free.traces import Traces, no_traces
 from ..parameters import Settings
 from ..protocol import ALL, Floats, Step
@@ -66,13 +66,12 @@ class PassiveTd(NamedTuple):
 def build(settings: Settings, rng: np.random.Generator, earlier: PassiveTd | None) -> PassiveTd:
     """Under a new policy, the old estimates are a first guess, and α starts afresh."""
     policy = build_policy(settings, earlier.policy if earlier else None)
-    u = earlier.table.q if earlier else np.zeros((settings.task.states, 1))
-    values = new_table(u, settings[ALPHA], settings[ALPHA_DECAY], settings.task.gamma)
-    live = no_traces(values)
+    lambda_ = settings[LAMBDA]
     if earlier and policy is earlier.policy:
-        values = values._replace(tries=earlier.table.tries, noted=earlier.table.noted)
-        live = earlier.traces if settings[LAMBDA] > 0 else live
-    return PassiveTd(policy, values, live, settings[LAMBDA])
+        u = build_table(settings, rng, earlier.table)
+        return PassiveTd(policy, u, earlier.traces if lambda_ > 0 else no_traces(u), lambda_)
+    u = new_table(earlier.table.q if earlier else np.zeros((settings.task.states, 1)), settings)
+    return PassiveTd(policy, u, no_traces(u), lambda_)
 
 
 PASSIVE_TD = Kind(

@@ -12,6 +12,8 @@ from agents.catalogue import KINDS, find_kind
 from agents.memory import arrays_of, check_sound, copy_out
 from agents.parameters import Choice, Number, SettingError
 from simulator.lab.run import Run
+from simulator.lab.saving import load_session, save_session
+from simulator.lab.session import Session
 from simulator.lab.snapshot import Snapshot
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
@@ -97,6 +99,16 @@ def test_a_snapshot_carries_on_in_a_fresh_run(name, settings):
     for each in (run, fresh):
         each.advance(400)
     assert_same(run, fresh)
+
+
+@every_variant
+def test_a_saved_run_carries_on(name, settings, tmp_path):
+    session = Session.begin(WORLD, name, 0, settings)
+    session.run.advance(137)
+    save_session(session, tmp_path / "run")
+    resumed = load_session(tmp_path / "run").run
+    resumed.advance(400)
+    assert_same(resumed, trained(WORLD, name, 537, **settings))
 
 
 @every_variant

@@ -93,7 +93,7 @@ def test_nothing_is_learned_across_a_gap(name, first, value):
 )
 def test_with_a_goal_of_one_no_value_exceeds_one(name, settings):
     world = replace(SLIPPERY, reward="goal", discount=1.0)
-    run = Run.begin(world, name, 0, settings)
+    run = Run.begin(world, name, 0, settings | {"initial_value": 0})
     for _ in range(100):
         run.advance(200)
         assert run.agent.action_values().max() <= 1 + 1e-9
@@ -110,10 +110,12 @@ def test_with_a_goal_of_one_no_value_exceeds_one(name, settings):
         ("exact-q", {}, {"alpha": 1}),
     ],
 )
-def test_it_reduces_to_q_learning(name, settings, as_q_learning):
+@pytest.mark.parametrize("reward", ["steps", "goal"])
+def test_it_reduces_to_q_learning(name, settings, as_q_learning, reward):
+    world = replace(SLIPPERY, reward=reward)
     np.testing.assert_array_equal(
-        trained(SLIPPERY, name, 20_000, **settings).agent.action_values(),
-        trained(SLIPPERY, "q-learning", 20_000, **as_q_learning).agent.action_values(),
+        trained(world, name, 20_000, **settings).agent.action_values(),
+        trained(world, "q-learning", 20_000, **as_q_learning).agent.action_values(),
     )
 
 

@@ -11,7 +11,7 @@ from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
 from simulator.world.generators import generate
 from simulator.world.world import World
-from tests.agents.bench import E, agent_on_bench, shortfall, shown, trained
+from tests.agents.bench import E, N, S, W, agent_on_bench, shortfall, shown, trained
 from tests.world.reference import random_world, typed
 
 SLIPPERY = World(generate(5, 5, seed=2), Actuators(0.2))
@@ -120,6 +120,27 @@ def test_a_model_that_wrongly_shows_no_way_on_leads_to_more_trying(freeze):
     world = replace(typed("S......G"), actuators=Actuators(stall=0.8))
     for seed in range(10):
         assert trained(world, "rmax", 5000, seed, k=1, freeze=freeze).progress.episodes > 20
+
+
+@pytest.mark.parametrize(("name", "settings"), PLANNERS)
+@pytest.mark.parametrize("gamma", [0.9, 1])
+def test_a_real_trap_is_written_off(name, settings, gamma):
+    world = typed("TS..G#..", f"gamma = {gamma}", "[[teleport]]\nmark = 'T'\nto = [7, 0]")
+    assert shortfall(trained(world, name, 30_000, **settings)) < 1e-9
+
+
+def test_a_door_that_opens_after_many_vain_episodes_is_found():
+    world = typed("S..#..G", rest="[[change]]\nmove = 5000\nclear = [[3, 0]]")
+    assert shortfall(trained(world, "rmax", 7000)) < 1e-9
+
+
+@pytest.mark.parametrize(("recheck", "choice"), [(0, N), (1.9, N), (2.1, E)])
+def test_a_known_move_gets_the_benefit_of_the_doubt(recheck, choice):
+    """East pays −4 ± 1, and north a sure −2."""
+    agent = agent_on_bench("rmax", gamma=0, k=4, recheck=recheck)
+    shown(agent, *[(0, N, -2, 0), (0, S, -9, 0), (0, W, -9, 0)] * 4)
+    shown(agent, *[(0, E, -2, 0), (0, E, -6, 1)] * 2)
+    assert agent.act(0, np.random.default_rng(0)) == choice
 
 
 def test_a_world_without_endings_is_not_doubted_for_ever():

@@ -1,0 +1,69 @@
+"""Every agent works with no tuning. `python -m benchmarks.agents --defaults` tries more mazes."""
+
+from dataclasses import replace
+
+import pytest
+
+from simulator.world.actuators import Actuators
+from simulator.world.formats import load_world
+from simulator.world.generators import generate
+from simulator.world.rewards import REWARDS
+from simulator.world.world import World
+from tests.agents.bench import episodes_of, shortfall, trained
+from tests.support import needs_shared, real_mazes
+
+SLIP = Actuators(slip=0.2)
+MODEL_FREE = ["q-learning", "sarsa", "n-step-q", "q-lambda"]
+# The others need no more than 2 million moves either, but cost more for each.
+MOVES = dict.fromkeys(MODEL_FREE, 2_000_000) | {
+    "dyna-q": 300_000,
+    "rmax": 50_000,
+    "adp": 50_000,
+    "planner": 5000,
+}
+
+
+@pytest.mark.parametrize("name", MOVES)
+def test_unseen_mazes(name):
+    for seed, loops in enumerate([0, 0.1, 0.5], 1000):
+        world = World(generate(10, 10, seed, loops=loops), SLIP)
+        assert shortfall(trained(world, name, MOVES[name], seed)) < 0.05
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "moves"), [("q-learning", 5_000_000), ("rmax", 50_000), ("adp", 50_000)]
+)
+def test_contest_mazes(name, moves):
+    worlds = (load_world(row["path"]) for row in real_mazes(width="16", height="16")[::80])
+    solvable = [replace(world, actuators=SLIP) for world in worlds if world.maze.shortest_path]
+    assert len(solvable) > 3
+    assert max(shortfall(trained(world, name, moves)) for world in solvable) < 0.05
+
+
+@pytest.mark.parametrize("name", MOVES)
+@pytest.mark.parametrize("reward", REWARDS)
+def test_every_reward(name, reward):
+    world = replace(load_world("welcome"), actuators=SLIP, reward=reward)
+    assert shortfall(trained(world, name, MOVES[name])) < 0.05
+
+
+@pytest.mark.parametrize("name", ["q-learning", "dyna-q", "rmax", "adp"])
+@pytest.mark.parametrize(
+    "world",
+    ["russell-norvig", "cliff", "windy", "frozenlake-4x4", "frozenlake-8x8", "gridworld-5x5"],
+)
+def test_textbook_worlds(name, world):
+    assert shortfall(trained(load_world(world), name, max(MOVES[name], 200_000))) < 0.05
+
+
+@pytest.mark.parametrize("name", [*MOVES, "exact-q", "scout"])
+@pytest.mark.parametrize("reward", ["goal", "steps"])
+@pytest.mark.parametrize("actuators", [Actuators(), SLIP], ids=["perfect", "slipping"])
+def test_it_finds_the_new_way_when_its_route_closes(name, reward, actuators):
+    """Late, when α has long since decayed."""
+    world = replace(load_world("blocking"), reward=reward, discount=None, actuators=actuators)
+    run = trained(replace(world, changes=()), name, 200_000)
+    run.change_world(world.at(1000))
+    run.advance(100_000)
+    assert len(episodes_of(run, moves=10_000)) > 150
