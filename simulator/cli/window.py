@@ -7,6 +7,7 @@ import click
 from . import options as shared
 from .agent_options import GivenSettings, agent_options, entrants, settings_option
 from .decorators import stacked
+from .lesson import lesson
 from .report import print_report
 from .robot import ports, robot
 from .sessions import open_session
@@ -80,4 +81,4 @@ def race(view: View, agents: tuple[str, ...], settings: GivenSettings, **what: A
     view.show(session, lambda window: window.modes.race(field, world))
 
 
-WINDOW_COMMANDS = [watch, play, race, edit, robot, ports]
+WINDOW_COMMANDS = [watch, play, race, edit, lesson, robot, ports]

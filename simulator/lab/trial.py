@@ -1,5 +1,8 @@
 """A run as the window keeps it: rewindable, and scored as it goes."""
 
+from agents.insight import FollowsPolicy
+
+from .estimate_errors import EstimateErrors
 from .gaps import Gaps
 from .run import ENDLESS, Run
 from .snapshot import size_of
@@ -13,6 +16,8 @@ class Trial(Timeline):
     def __init__(self, run: Run, gaps: Gaps | None = None, rewindable: bool = True) -> None:
         super().__init__(run, history_budget(run, among=1) if rewindable else 0)
         self.gaps = gaps or Gaps()
+        if isinstance(run.agent, FollowsPolicy):
+            self.gaps = EstimateErrors(self.gaps.scored(ENDLESS))
 
     def advance(self, last_move: int, last_episode: int = ENDLESS) -> None:
         while True:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pygame
 
-from agents.catalogue import AnyKind
+from agents.catalogue import KINDS, AnyKind
 from agents.parameters import SettingError, Value
 from agents.protocol import Floats
 from simulator.lab.background import Worker
@@ -61,6 +61,10 @@ class Desk:
         self.seconds = 0.0  # since the last frame
         self.chores: list[tuple[Future[Any], Callable[[Any], object]]] = []
         self._worker = Worker()
+
+    @property
+    def kinds(self) -> tuple[AnyKind, ...]:
+        return KINDS
 
     def show(self, sheet: Sheet | None, focus: str | None = None) -> None:
         self.sheet, self.widgets.focus = sheet, focus

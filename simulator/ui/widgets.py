@@ -91,7 +91,9 @@ class Widgets:
             return made
 
         button = self._element((name, look, action.tip), rect, make)
-        self.controls.append(Control(name, rect, button, action.do if action.enabled else None))
+        self.controls.append(
+            Control(name, rect.copy(), button, action.do if action.enabled else None)
+        )
         self._show(button)
         return button
 

@@ -25,6 +25,7 @@ from .panels.chrome import TOP_BAR, draw_notice, draw_top_bar
 from .panels.controls import stepped
 from .preferences import SCALES, Preferences
 from .sheets.help import HelpSheet
+from .teaching import Teaching
 from .theme import THEMES, load_theme
 from .widgets import Widgets
 
@@ -49,6 +50,7 @@ class Window:
         self.desk = Desk(session, preferences)
         self.modes = Switcher(self.desk)
         self.filing = Filing(self.desk, self.modes)
+        self.teaching = Teaching(self.desk, self.modes)
         self.is_open = True
         self._held_keys: set[int] = set()
         self._awake_until = 0.0
@@ -112,6 +114,7 @@ class Window:
         draw_top_bar(desk, take_top(area, TOP_BAR), self.modes.tabs(), self._buttons())
         bar = take_bottom(area, transport.HEIGHT)
         area.inflate_ip(-32, -24)
+        self.teaching.draw(area)
         mode.draw(area.copy(), bar)
         self.filing.capture()
         if not desk.sheet:
@@ -152,7 +155,8 @@ class Window:
         def show_help() -> None:
             self.desk.show(HelpSheet(self.desk, self.actions()))
 
-        return [*self.filing.buttons(), Action("Help", show_help, "f1 ?", "Keys and appearance")]
+        keys = Action("Help", show_help, "f1 ?", "Keys and appearance")
+        return [self.teaching.button, *self.filing.buttons(), keys]
 
     def _is_busy(self) -> bool:
         return (

@@ -21,6 +21,7 @@ INKS = ("#f2f5fad0", "#10141cd0")  # on dark floors, and on light ones
 DART = ((0.0, 0.17), (0.125, -0.14), (0.0, -0.065), (-0.125, -0.14))
 EDGE_BAR = ((-0.2, 0.31), (0.2, 0.31), (0.2, 0.39), (-0.2, 0.39))
 SPOKE = ((-0.035, 0.0), (0.035, 0.0), (0.035, 0.5), (-0.035, 0.5))
+AMBER = "#e08a00"  # stands out on the lightest floor and on the darkest
 LEVELS = 6
 
 

@@ -88,7 +88,10 @@ class Painter:
             canvas.surface.fill(theme.floor, grid.view)
         if roomy:
             self._paint_marks(canvas, grid, readings, shown, light)
-        return Legend(shades, write(span[0]), write(span[1])) if span else None
+        low, high = (
+            write(end if abs(end) >= 0.01 else float(f"{end:.1g}")) for end in span or (0, 0)
+        )
+        return Legend(shades, low, high) if span else None
 
     def _heat_map(self, canvas: Canvas, run: Run, fill: Overlay) -> heat.HeatMap:
         key = (run, fill, canvas.theme)
@@ -121,15 +124,15 @@ class Painter:
             seen = np.isfinite(grid.gather(readings.values))[..., None]
             unknown = (1 - grid.gather(agent.knowledge)) * seen
             unknown[unknown > 0] = 0.3 + 0.7 * unknown[unknown > 0]
-            marks.draw_by_direction(surface, grid, unknown, marks.EDGE_BAR, theme.goal)
+            marks.draw_by_direction(surface, grid, unknown, marks.EDGE_BAR, marks.AMBER)
         if TRACES in shown and isinstance(agent, KeepsTraces):
             traces = np.sqrt(grid.gather(agent.eligibility))
             outline = sprites.arrow(0.1, 0.5, 0.06, 0.13)
-            marks.draw_by_direction(surface, grid, traces, outline, theme.series[2])
+            marks.draw_by_direction(surface, grid, traces, outline, theme.series[3])
         if REPLAN in shown and isinstance(agent, Replans):
             touched = np.zeros(readings.world.maze.states + 1, bool)
             touched[agent.replanned()] = True
-            marks.draw_rings(surface, grid, grid.gather(touched.__getitem__), theme.goal)
+            marks.draw_rings(surface, grid, grid.gather(touched.__getitem__), marks.AMBER)
         if ERROR in shown:
             marks.draw_rings(surface, grid, grid.gather(readings.wrong_moves), theme.series[0])
         if POLICY in shown:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from agents.insight import ENDING, Predicts
+from agents.insight import ENDING, FollowsPolicy, Predicts
 from agents.protocol import Flags, Floats
 from simulator.lab import oracle
+from simulator.lab.estimate_errors import exact_values
 from simulator.lab.run import Run
 from simulator.world.maze import Direction
 
@@ -38,12 +39,12 @@ class Readings:
         return np.asarray(np.log10(np.where(visits > 0, visits, np.nan)))
 
     def errors(self, states: slice) -> Floats:
-        values, exact = self.values(states), oracle.answers(self.world)
-        return np.asarray(np.abs(values - exact.best.values[states]) if exact else values * np.nan)
+        values, exact = self.values(states), exact_values(self.run)
+        return np.asarray(np.abs(values - (np.nan if exact is None else exact[states])))
 
     def wrong_moves(self, states: slice) -> Flags:
         best, exact = self.best_moves(states), oracle.answers(self.world)
-        if exact is None:
+        if exact is None or isinstance(self.agent, FollowsPolicy):
             return np.zeros(len(best), bool)
         top = exact.best.values[states][:, None]
         return np.asarray((best & (exact.q[states] < top - 1e-9 * np.abs(top))).any(axis=1))

@@ -108,7 +108,7 @@ class RobotView:
             self._draw_mishap(canvas, grid, maze, move, mishap, centre)
         turn = (self._heading - self._old_heading + 1) % 4 - 1
         degrees = 90 * (self._heading - turn * (1 - ease(self._age / 0.35)))
-        side = round(min(max(grid.cell * 0.8, canvas.px(15)), canvas.px(72)))
+        side = round(min(max(grid.cell * 0.8, canvas.px(20)), canvas.px(72)))
         picture = robot_picture(side, colour, round(degrees / 10) * 10 % 360)
         canvas.surface.blit(picture, picture.get_rect(center=centre))
         if mishap and grid.view.collidepoint(centre):

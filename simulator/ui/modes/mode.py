@@ -77,7 +77,8 @@ class Mode(ABC):
     def series(self) -> list[Series]:
         """The current agent's curve, with those of the last few others that were tried."""
         session, colours = self.session, self.desk.canvas.theme.series
-        trials = list(session.trials.values())
+        scoring = type(session.trial.gaps)  # passive agents have another kind of curve
+        trials = [trial for trial in session.trials.values() if type(trial.gaps) is scoring]
         others = [trial for trial in trials if trial is not session.trial][1 - len(colours) :]
         kept = [trial for trial in trials if trial is session.trial or trial in others]
         return [

@@ -187,6 +187,7 @@ class RaceMode(Mode):
                 style=STRONG._replace(size=9),
             )
         desk.widgets.button(close, remove, "row", f"Remove {place}", TITLE)
+        view.framed = room.width >= 400
         view.robot.follow(
             run, desk.seconds, KEYBOARD_PACE if self.race.player else self.transport.pace
         )

@@ -71,7 +71,7 @@ class Watch(Mode):
         desk, run = self.desk, self.desk.session.run
         story_height = 110 if panel.height < 600 else 122
         cards_height = min(
-            max((panel.height - story_height) * 0.6, 250), 380, panel.height - story_height - 130
+            max((panel.height - story_height) * 0.67, 250), 380, panel.height - story_height - 130
         )
         agent, actuators = columns(take_top(panel, cards_height, GAP), 2)
         draw_agent_card(desk, agent, self.rules)

@@ -23,7 +23,7 @@ ADVICE = {
     True: (MODEL_BASED, "With faults, a model-based agent needs far fewer moves."),
     False: (MODEL_FREE, "With no faults, a simple model-free agent does well."),
 }
-COMPASS_HEIGHT = 96
+COMPASS_HEIGHT = 84
 
 
 def draw_actuators_card(desk: Desk, rect: Rect, rules: Rules, advise: bool = True) -> None:

@@ -39,7 +39,7 @@ def agent_menu(
                 kind.family,
                 kind is current,
             )
-            for kind in KINDS
+            for kind in desk.kinds
         ]
         desk.show(Menu(desk, rect, options), current.title)
 

@@ -7,6 +7,7 @@ import numpy as np
 from pygame import Rect
 
 from simulator.lab import oracle
+from simulator.lab.estimate_errors import EstimateErrors
 from simulator.lab.gaps import NEAR_ENOUGH, Gaps
 from simulator.lab.run import Run
 from simulator.world.world import World
@@ -17,7 +18,8 @@ from ..keys import Action
 from ..theme import HEADING, TINY, Colour
 from .plot import Line, compact, draw_plot
 
-SMALLEST_GAP = 1e-3  # an optimal policy is drawn here, since a logarithmic axis has no 0
+# A logarithmic axis has no 0, and a policy that gets stuck is off the scale.
+GAP_RANGE, SMALLEST_ERROR = (1e-3, 10.0), 1e-4
 HEADINGS = {
     "moves": ("MOVES PER EPISODE", "Exploring costs moves, so a curve can settle above the best"),
     "gap": ("FROM OPTIMAL", "How much worse the agent's best guesses are than the best policy"),
@@ -29,6 +31,17 @@ class Series(NamedTuple):
     colour: Colour
     run: Run
     gaps: Gaps | None = None
+
+    @property
+    def is_passive(self) -> bool:
+        return isinstance(self.gaps, EstimateErrors)
+
+    def scores(self, lowest: float, highest: float) -> Line:
+        scored = np.array(self.gaps.scored(self.run.progress.moves) if self.gaps else []).reshape(
+            -1, 2
+        )
+        moves, scores = scored[scored[:, 0] > 0].T
+        return Line(moves, scores.clip(lowest, highest), self.colour)
 
 
 class Chart:
@@ -51,6 +64,10 @@ class Chart:
         canvas = self.desk.canvas
         canvas.box(rect, canvas.theme.card)
         room = rect.inflate(-2 * PADDING, -20)
+        scored = [each for each in series if each.gaps]
+        if scored and all(each.is_passive for each in scored):
+            self._draw_errors(rect, scored, keyed)
+            return
         self._draw_tabs(take_top(room, 20))
         key = take_top(room, 16, 6)
         if self.showing == "moves":
@@ -64,7 +81,7 @@ class Chart:
                 else []
             )
         else:
-            entries = self._draw_gaps(room, [each for each in series if each.gaps], keyed)
+            entries = self._draw_gaps(room, [each for each in scored if not each.is_passive], keyed)
         if not any(each.run.progress.episodes for each in series) and self.showing == "moves":
             waiting = (
                 "No episode has ended yet"
@@ -72,32 +89,39 @@ class Chart:
                 else "This world has no episodes"
             )
             entries.append((waiting, canvas.theme.card))
-        widest = (key.width - 22 * len(entries)) / max(len(entries), 1)
-        fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= key.width
+        self._draw_key(key, entries)
+
+    def _draw_key(self, row: Rect, entries: list[tuple[str, Colour]]) -> None:
+        canvas = self.desk.canvas
+        fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= row.width
+        widest = None if fits else row.width / len(entries) - 22
         for label, colour in entries:
-            canvas.disc((key.left + 4, key.centery), 4, colour)
-            at = (key.left + 12, key.centery)
-            key.left = (
-                10
-                + canvas.text(
-                    label, at, TINY, canvas.theme.muted, "midleft", None if fits else widest
-                ).right
+            canvas.disc((row.left + 4, row.centery), 4, colour)
+            at = (row.left + 12, row.centery)
+            row.left = (
+                canvas.text(label, at, TINY, canvas.theme.muted, "midleft", widest).right + 10
             )
 
-    def _draw_gaps(self, room: Rect, series: list[Series], keyed: bool) -> list[tuple[str, Colour]]:
-        lines, entries = [], []
-        for label, colour, run, gaps in series:
-            assert gaps
-            scored = np.array(gaps.scored(run.progress.moves)).reshape(-1, 2)
-            scored = scored[scored[:, 0] > 0]
-            lines.append(Line(scored[:, 0], np.maximum(scored[:, 1], SMALLEST_GAP), colour))
-            near = gaps.first_near(run.progress.moves)
-            if keyed:
-                entries.append((label if near is None else f"{label} by move {near:,}", colour))
+    def _draw_errors(self, rect: Rect, series: list[Series], keyed: bool) -> None:
+        room = self.desk.canvas.card(rect, "Error against the policy's exact values")
+        if keyed:
+            self._draw_key(take_top(room, 16, 6), [(each.label, each.colour) for each in series])
         draw_plot(
-            self.desk.canvas, room, lines, NEAR_ENOUGH, "move", lambda y: f"{compact(100 * y)}%"
+            self.desk.canvas,
+            room,
+            [each.scores(SMALLEST_ERROR, np.inf) for each in series],
+            None,
+            "move",
         )
-        return [*entries, (f"Within {NEAR_ENOUGH:.0%}", self.desk.canvas.theme.good)]
+
+    def _draw_gaps(self, room: Rect, series: list[Series], keyed: bool) -> list[tuple[str, Colour]]:
+        canvas, lines = self.desk.canvas, [each.scores(*GAP_RANGE) for each in series]
+        draw_plot(canvas, room, lines, NEAR_ENOUGH, "move", lambda gap: f"{compact(100 * gap)}%")
+        entries = []
+        for label, colour, run, gaps in series if keyed else ():
+            near = gaps.first_near(run.progress.moves) if gaps else None
+            entries.append((label if near is None else f"{label} by move {near:,}", colour))
+        return [*entries, (f"Within {NEAR_ENOUGH:.0%}", canvas.theme.good)]
 
     def _draw_tabs(self, row: Rect) -> None:
         canvas = self.desk.canvas

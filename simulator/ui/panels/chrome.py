@@ -31,9 +31,9 @@ def draw_top_bar(
         )
         if chosen:
             canvas.box(Rect(tab.left + 8, tab.bottom - 3, tab.width - 16, 3), theme.accent, 1)
-    width = 72 if roomy else 64
-    row = take_right(room, len(buttons) * (width + 6) - 6, 12).inflate(0, -16)
-    for action in buttons:
+    widths = [72 if roomy else int(canvas.width(action.label, LABEL)) + 18 for action in buttons]
+    row = take_right(room, sum(widths) + 6 * len(widths) - 6, 12).inflate(0, -16)
+    for action, width in zip(buttons, widths, strict=True):
         desk.widgets.button(take_left(row, width, 6), action)
     maze = desk.session.world.maze
     size = f" · {maze.width} × {maze.height}" + " · edited" * desk.document.has_draft

@@ -17,7 +17,8 @@ from ..theme import BODY, LABEL, SMALL, STRONG, Theme
 def tell(move: Move, world: World, reason: str, theme: Theme) -> list[Phrase]:
     step, maze, mishap = move.step, world.maze, mishap_of(move)
     way = "" if move.motion == STILL else Direction(move.motion).name.lower()
-    arrived = f" to {maze.cell(step.next_state)}"
+    carried = step.next_state not in (step.state, *maze.neighbours[step.state])
+    arrived = f"{', and was carried' * carried} to {maze.cell(step.next_state)}"
     deed, rest = {
         None: ("Moved", arrived),
         Mishap.BUMP: ("Bumped a wall", ""),

@@ -1,0 +1,79 @@
+"""Sets a lesson's scene, and shows what to watch for."""
+
+from functools import partial
+from pathlib import Path
+
+from pygame import Rect
+
+from agents.catalogue import find_kind
+from simulator.lab.folders import user_folder
+from simulator.lab.lessons import Lesson, built_in_lessons, load_lesson
+from simulator.lab.race import Entrant
+from simulator.lab.session import Session
+from simulator.world.maze import WorldError
+
+from .canvas import GAP, PADDING, take_right, take_top
+from .desk import Desk
+from .keys import Action
+from .maze_view.overlays import OVERLAYS
+from .modes.switcher import Switcher
+from .modes.watch import Watch
+from .sheets.lessons import LessonSheet
+from .theme import SMALL, TITLE
+
+
+def lesson_files() -> list[Path]:
+    return [*built_in_lessons().values(), *sorted((user_folder() / "lessons").glob("*.toml"))]
+
+
+class Teaching:
+    def __init__(self, desk: Desk, modes: Switcher) -> None:
+        self.desk, self.modes = desk, modes
+        self._scene: tuple[Lesson, object] | None = None
+
+    @property
+    def button(self) -> Action:
+        return Action("Lessons", self._show_menu, "ctrl+l", "Ready scenes, each with one idea")
+
+    def begin(self, lesson: Lesson) -> None:
+        desk, (name, settings) = self.desk, lesson.agents[0]
+        desk.close_sheet()
+        self.modes.enter(Watch.title)
+        desk.replace_session(lambda: Session.begin(lesson.world, name, lesson.seed, settings))
+        if len(lesson.agents) > 1:
+            field = [Entrant(find_kind(name), settings) for name, settings in lesson.agents]
+            self.modes.race(field, lesson.world)
+        mode = self.modes.current
+        mode.shown = {each for each in OVERLAYS if each.label.lower() in lesson.overlays}
+        mode.chart.show(lesson.chart)
+        mode.playback.speed = lesson.speed
+        mode.playback.play()
+        self._scene = lesson, (mode, desk.document)
+
+    def draw(self, area: Rect) -> None:
+        """Takes a strip off the top of the area, for as long as the lesson's scene is showing."""
+        canvas = self.desk.canvas
+        if self._scene is None or self._scene[1] != (self.modes.current, self.desk.document):
+            return
+        lesson = self._scene[0]
+        phrases = [
+            (f"{lesson.title}.  ", canvas.theme.accent_text),
+            (lesson.text, canvas.theme.text),
+        ]
+        height = canvas.height(phrases, area.width - 2 * PADDING - 34, SMALL)
+        strip = take_top(area, height + 14, GAP)
+        canvas.box(strip, canvas.theme.card)
+        room = strip.inflate(-2 * PADDING, -14)
+        close = take_right(room, 26, 8).move_to(height=26).move_to(centery=strip.centery)
+        hide = Action("×", partial(setattr, self, "_scene", None), help="Hide the lesson's text")
+        self.desk.widgets.button(close, hide, "row", "Hide lesson", TITLE)
+        canvas.paragraph(phrases, room, SMALL)
+
+    def _show_menu(self) -> None:
+        lessons = []
+        for path in lesson_files():
+            try:
+                lessons.append(load_lesson(path))
+            except WorldError as error:  # one bad file must not hide the others
+                self.desk.notify(str(error), is_error=True)
+        self.desk.show(LessonSheet(self.desk, lessons, self.begin), lessons[0].name)
