@@ -4,6 +4,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from timeit import timeit
 
 import numpy as np
 import psutil
@@ -13,6 +14,8 @@ from simulator.lab.playback import FLAT_OUT
 from simulator.lab.race import Entrant
 from simulator.lab.session import Session
 from simulator.ui.display import open_display
+from simulator.ui.headless import settle
+from simulator.ui.maze_view.overlays import OVERLAYS, TRACES
 from simulator.ui.preferences import Preferences
 from simulator.ui.window import FRAME_RATE, Window, share_the_interpreter
 from simulator.world.actuators import Actuators
@@ -56,6 +59,24 @@ def flat_out(name: str, window: Window) -> None:
     window.display.destroy()
 
 
+def overlays(sides: tuple[int, ...] = (8, 32, 320, 1000)) -> None:
+    print(f"\n| Frame with one overlay, ms | {' | '.join(f'{n}×{n}' for n in sides)} |")
+    print("|---" * (len(sides) + 1) + "|")
+    times: dict[str, list[str]] = {overlay.label: [] for overlay in OVERLAYS}
+    for side in sides:
+        for agent, wanted in (("rmax", set(OVERLAYS) - {TRACES}), ("q-lambda", {TRACES})):
+            window = open_window(side, agent)
+            window.desk.playback.hurry(20_000)
+            settle(window)
+            for overlay in wanted:
+                window.modes.current.shown = {overlay}
+                window.draw()
+                times[overlay.label].append(f"{1000 * timeit(window.draw, number=20) / 20:.1f}")
+            window.display.destroy()
+    for label, row in times.items():
+        print(f"| {label} | {' | '.join(row)} |")
+
+
 def rewinding(moves: int = 100_000_000) -> None:
     trial = Session.begin(World(generate(32, 32, seed=5), Actuators(slip=0.2))).trial
     trial.advance(moves)
@@ -83,6 +104,7 @@ def main() -> None:
         flat_out("Four racers, 16×16", race)
         flat_out("Q-learning, 512×512", open_window(512))
         flat_out("RMax, 512×512", open_window(512, "rmax"))
+        overlays()
     rewinding()
     print(f"Memory after the 32×32 run: {memory:.0f} MB")
 
