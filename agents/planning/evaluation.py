@@ -16,8 +16,13 @@ PATIENCE = 150  # backups a state; a policy that wanders needs far more
 
 def follow(model: Model, policy: Counts) -> tuple[Graph, Floats]:
     """The transition matrix and the rewards that a policy makes of a model."""
-    chain = transitions(model, model.chances[model.row, policy])
-    return chain, model.rewards[np.arange(len(policy)), policy]
+    walk = model.following(policy)
+    return chain_of(walk), walk.rewards[:, 0]
+
+
+def chain_of(walk: Model) -> Graph:
+    """The transition matrix of a model from Model.following."""
+    return transitions(walk, walk.chances[:, 0])
 
 
 def reachable_from(start: int, chain: Graph) -> Flags:
@@ -38,16 +43,16 @@ def solve_chain(chain: Graph, rewards: Floats, gamma: float, free: Flags, fixed:
     return values
 
 
-def evaluate(walk: Model, chain: Graph, gamma: float, free: Flags, fixed: Floats) -> Floats:
-    """As solve_chain, for a model of one action whose transitions are `chain`."""
+def evaluate(walk: Model, chain: Graph, gamma: float, free: Flags, guess: Floats) -> Floats:
+    """As solve_chain, for a model of one action. The guess is right in the states not free."""
     if free.sum() > LARGE:
         sources = chain.T.tocsr()
         distances = moves_from(~free, sources)
         if free.sum() > WIDE * distances[free].max():
-            values = np.where(free, 0.0, fixed)
+            values = guess.copy()
             if settle(wave_over(walk, gamma, values, free, distances, sources), PATIENCE):
                 return values
-    return solve_chain(chain, walk.rewards[:, 0], gamma, free, fixed)
+    return solve_chain(chain, walk.rewards[:, 0], gamma, free, guess)
 
 
 def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuck: float) -> float:
@@ -57,7 +62,7 @@ def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuc
     good policy look endlessly bad. Stuck means no way to end, or likely to outlast `cap` moves.
     """
     walk = model.following(policy)
-    chain, nothing = transitions(walk, walk.chances[:, 0]), np.zeros(len(policy))
+    chain, nothing = chain_of(walk), np.zeros(len(policy))
     free = reachable_from(start, chain) & ~model.terminal
     if gamma < 1:
         return float(evaluate(walk, chain, gamma, free, nothing)[start])
@@ -65,7 +70,7 @@ def score(model: Model, policy: Counts, gamma: float, start: int, cap: int, stuc
     # Discounting by 1 − 1/cap leaves 1/e of an ending that is cap moves away.
     unpaid = walk._replace(rewards=np.zeros_like(walk.rewards))
     free &= evaluate(unpaid, chain, 1 - 1 / cap, free, nothing + 1) > 1 / np.e
-    values = evaluate(walk, chain, gamma, free, np.where(model.terminal, 0.0, stuck))
+    values = evaluate(walk, chain, gamma, free, np.where(free | model.terminal, 0.0, stuck))
     # No episode is worse than one that runs to the cap, unless some moves carry extra penalties.
     penalised = walk.rewards[:, 0].min(where=free, initial=0.0) < stuck / cap - 1e-9
     return float(values[start] if penalised else max(values[start], stuck))

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csgraph
 
-from ..protocol import Flags
+from ..protocol import Flags, States
 from .evaluation import follow, solve_chain
 from .model import EndlessRewardError, Model
-from .routes import Graph, moves_to
+from .routes import Graph, moves_to, sources_by
 
 SPECK = 1e-9  # of the rewards at stake; a gain this small is rounding
 
@@ -43,20 +43,26 @@ def check_bounded(model: Model) -> None:
         values = solve_chain(chain, paid, 1.0, moving, np.zeros(len(values)))
 
 
+def circuits(graph: Graph) -> States:
+    """[state]: the same number for states that can all reach one another."""
+    graph = graph.copy()
+    graph.sum_duplicates()  # scipy's search never ends if an edge is listed twice
+    return csgraph.connected_components(graph, connection="strong")[1]
+
+
 def on_loops(chain: Graph, among: Flags) -> Flags:
     """The states that the chain keeps coming back to."""
-    chain = chain.copy()
-    chain.sum_duplicates()  # scipy's search never ends if an edge is listed twice
-    groups = csgraph.connected_components(chain, connection="strong")[1]
+    groups = circuits(chain)
     sources, targets = (groups[states] for states in chain.nonzero())
     return np.asarray(among & ~np.isin(groups, sources[sources != targets]))
 
 
 def idling_actions(model: Model) -> Flags:
-    """[state, action]: those by which the robot can go on for ever, paying and earning nothing."""
+    """[state, action]: those by which the robot can circle for ever, paying and earning nothing."""
     idling: Flags = keeps_going(model) & (model.rewards == 0)
     while True:
-        leaving = idling & (model.expect(idling.sum(axis=1)[model.successors] == 0) > 0)
+        groups = circuits(sources_by(model, idling))
+        leaving = idling & (model.expect(groups[model.successors] != groups[:, None]) > 0)
         if not leaving.any():
             return idling
         idling &= ~leaving

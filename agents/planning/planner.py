@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 
 from ..protocol import Counts, Flags, Floats
-from .evaluation import follow, solve_chain
+from .evaluation import chain_of, evaluate
 from .loops import check_bounded, idling_actions, keeps_going, with_resting
 from .model import Model
 from .routes import homing_policy, moves_to_end, nearing, sure_routes
@@ -84,10 +84,11 @@ class Planner:
 
     def policy_iteration(self, policy: Counts) -> Plan:
         """An action gives way only to a clearly better one, so ties cannot cycle or form a loop."""
-        fixed = np.where(self.lost, NO_ROUTE, 0.0)
+        values = np.where(self.lost, NO_ROUTE, 0.0)
         seen = set()
         while True:
-            values = solve_chain(*follow(self.model, policy), self.gamma, self.free, fixed)
+            walk = self.model.following(policy)
+            values = evaluate(walk, chain_of(walk), self.gamma, self.free, values)
             q = self.model.all_one_step(values, self.gamma)
             beaten = self.free & ~self.best_actions(q)[np.arange(len(q)), policy]
             fingerprint = hash(policy.tobytes())

@@ -19,7 +19,7 @@ from .routes import Graph
 
 # Errors add up along a route, so a value has settled only when nothing is left but rounding.
 ROUNDING, TINY = sys.float_info.epsilon, sys.float_info.min
-PACE = 100.0  # layers taken in per sweep, times the layers in the band: a deep band waits
+PACE = 64.0  # layers taken in per sweep, times the layers in the band: a deep band waits
 BACKUPS_PER_CALL = 10_000_000  # Ctrl-C is heard between calls
 PLAIN_BACKUPS = 15_000  # Python does these in the time that compiled code takes to load
 

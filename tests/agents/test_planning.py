@@ -75,6 +75,14 @@ def test_idling_for_free_beats_a_costly_ending(method):
 
 
 @by_every_method
+def test_a_free_one_way_road_to_a_free_loop_costs_nothing(method):
+    rest = "[pay]\ngoal=-1\nbump=-1\n[[teleport]]\nmark='T'\nto=[0,0]\non_leaving=true"
+    plan = solve(typed("..#TSG", "gamma=1\nreward='goal'", rest), method)
+    assert plan.values[[0, 1, 3]].tolist() == [0, 0, 0]
+    assert plan.policy[:2].tolist() == [E, W]
+
+
+@by_every_method
 def test_sealed_cells_and_traps_have_no_value(method):
     world = typed("..#TS.G", rest="[[teleport]]\nmark='T'\nto=[0,0]")
     values = solve(world, method).values
@@ -201,11 +209,13 @@ def test_the_work_for_each_state_does_not_grow_with_the_maze(kind):
 
 @pytest.mark.parametrize("gamma", [1.0, 0.99])
 @pytest.mark.parametrize("wrong", [0, 0.05, 1])
-def test_a_score_by_sweeps_is_the_score_by_a_linear_solve(monkeypatch, gamma, wrong):
+def test_evaluation_by_sweeps_agrees_with_linear_solves(monkeypatch, gamma, wrong):
     room = Maze.build(np.zeros((40, 40), np.uint8), goals=[(39, 39)])
     world, rng = World(room, Actuators(slip=0.2), discount=gamma), np.random.default_rng(0)
-    policy = np.where(rng.random(1600) < wrong, rng.integers(4, size=1600), solve(world).policy)
+    best = solve(world, "policy-iteration")
+    policy = np.where(rng.random(1600) < wrong, rng.integers(4, size=1600), best.policy)
     expected = policy_value(world, policy)
     monkeypatch.setattr(evaluation, "LARGE", 0)
     monkeypatch.setattr(evaluation, "WIDE", 0.01)
     assert policy_value(world, policy) == pytest.approx(expected, rel=1e-11)
+    assert solve(world, "policy-iteration").values == pytest.approx(best.values, rel=1e-11)
