@@ -1,0 +1,1 @@
+"""Times mazebot beside other programs, on the same work."""
