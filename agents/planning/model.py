@@ -22,7 +22,10 @@ class EndlessRewardError(ValueError):
 
 @compilable
 class Model(NamedTuple):
-    """Each state has a few slots for its successors, so memory grows with states, not states²."""
+    """Each state has a few slots for its successors, so memory grows with states, not states².
+
+    The planner relies on each action's chances adding up to 1.
+    """
 
     successors: States  # [state, slot]
     chances: Floats  # [row, action, slot]

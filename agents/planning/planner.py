@@ -16,7 +16,7 @@ from .wave import settle, wave_over
 PRECISION = 1e-13
 NO_ROUTE = -1e100  # finite, since 0 × ∞ is not 0
 FEW_STATES = 10_000  # policy iteration solves these sooner than compiled code is loaded
-MOST_BACKUPS = 100_000  # a state; with γ all but 1, or a loop that breaks even, it may never settle
+MOST_BACKUPS = 100_000  # per state; with γ all but 1, values may never settle
 Table = TypeVar("Table", Floats, Flags)
 
 

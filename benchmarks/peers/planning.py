@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="import-not-found"
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -34,17 +35,17 @@ def by_pair(world: World) -> tuple[csr_array[np.float64], Floats]:
     return moves, np.where(ended, 0.0, model.rewards).ravel()
 
 
-def quantecon(world: World, method: str, k: int = 20, warm: bool = False) -> Work:
+def quantecon(world: World, k: int, warm: bool = False) -> Work:
     from quantecon.markov import DiscreteDP
 
     if not warm:  # its first call compiles
-        quantecon(slippery("room", 4, world.gamma), method, k, warm=True)()
+        quantecon(slippery("room", 4, world.gamma), k, warm=True)()
     moves, rewards = by_pair(world)
     problem = DiscreteDP(rewards, moves, world.gamma, *np.divmod(np.arange(len(rewards)), ACTIONS))
-    return lambda: problem.solve(method, epsilon=TOLERANCE, max_iter=10**6, k=k).v
+    return lambda: problem.solve("mpi", epsilon=TOLERANCE, max_iter=10**6, k=k).v
 
 
-def mdpsolver(world: World, algorithm: str, update: str) -> Work:
+def mdpsolver(world: World) -> Work:
     import mdpsolver
 
     moves, rewards = by_pair(world)
@@ -62,13 +63,13 @@ def mdpsolver(world: World, algorithm: str, update: str) -> Work:
     )
 
     def work() -> Floats:
-        problem.solve(algorithm, TOLERANCE, update, parallel=False)
+        problem.solve("mpi", TOLERANCE, parallel=False)
         return np.array(problem.getValueVector())
 
     return work
 
 
-def storm(world: World, method: str) -> Work:
+def storm(world: World) -> Work:
     """Storm finds the least expected cost, which is minus our value."""
     import stormpy
     from stormpy import datastructures, environments, models
@@ -92,7 +93,7 @@ def storm(world: World, method: str) -> Work:
     question = stormpy.parse_property(f"Rmin=? [{horizon}]")
     settings = stormpy.Environment()
     solver = settings.solver()
-    solver.min_max().method = getattr(environments.MinMaxMethod, method)
+    solver.min_max().method = environments.MinMaxMethod.VALUE_ITERATION
     solver.min_max().precision = stormpy.Rational(TOLERANCE)
     solver.min_max().relative_termination_criterion = False
 
@@ -104,17 +105,12 @@ def storm(world: World, method: str) -> Work:
 
 
 def peers(gamma: float, target: float) -> list[Entry]:
-    """Only Storm can do without a discount. Each program's likeliest settings come first."""
-    entries = [
-        ("Storm", partial(storm, method="VALUE_ITERATION"), "value iteration"),
-        ("Storm", partial(storm, method="POLICY_ITERATION"), "policy iteration"),
-        ("quantecon", partial(quantecon, method="mpi", k=80), "modified policy iteration, k 80"),
-        ("quantecon", partial(quantecon, method="mpi", k=20), "modified policy iteration, k 20"),
-        (
-            "mdpsolver",
-            partial(mdpsolver, algorithm="mpi", update="standard"),
-            "modified policy iteration",
-        ),
+    """Only Storm can do without a discount. Other methods of these programs were no faster."""
+    entries: list[tuple[str, Callable[[World], Work], str]] = [
+        ("Storm", storm, "value iteration"),
+        ("quantecon", partial(quantecon, k=80), "modified policy iteration, k 80"),
+        ("quantecon", partial(quantecon, k=20), "modified policy iteration, k 20"),
+        ("mdpsolver", mdpsolver, "modified policy iteration"),
     ]
     return [Entry(*entry, target) for entry in entries if gamma < 1 or entry[0] == "Storm"]
 

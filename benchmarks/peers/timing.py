@@ -1,6 +1,7 @@
 """Times an entry in a process of its own, so that it can be stopped and disturbs no other."""
 
 import multiprocessing
+import os
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -49,6 +50,7 @@ def _best(rounds: list[Timing], entry: Entry) -> Timing:
 
 
 def _rounds(entry: Entry, make_world: Callable[[], World], results: Connection) -> None:
+    os.dup2(2, 1)  # what a peer prints stays out of the table
     world = make_world()
     while True:
         work = entry.prepare(world)  # afresh, so that no round starts from the last one's answer
