@@ -22,9 +22,7 @@ RECHECK = Number(
     low=0,
     high=10,
     stops=(0, 0.5, 1, 1.5, 2, 3, 4, 5),
-    # With none, a few unlucky tries can hide the best move for good.
-    default=lambda settings: 0.0 if settings.chosen.get("freeze") == "yes" else 3.0,
-    default_text="3; 0 if known moves are frozen",
+    default=3.0,  # with none, a few unlucky tries can hide the best move for good
     advanced=True,
 )
 
@@ -140,4 +138,5 @@ def build_optimist(
             policy = np.zeros(len(values), np.int32)
             planner = PolicyIteration(*planner, policy, values.copy(), task.actions)
     q, hopes = (earlier.q, earlier.hopes) if earlier else map(np.zeros, [task.actions] * 2)
-    return Optimist(belief, planner, settings[RECHECK], q, hopes, noted)
+    recheck = 0.0 if freeze else settings[RECHECK]  # more tries would not change a frozen estimate
+    return Optimist(belief, planner, recheck, q, hopes, noted)

@@ -3,6 +3,8 @@
 A pair tried fewer than k times leads to an imaginary state that pays the highest reward for ever.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..kind import MODEL_BASED, Kind
@@ -64,6 +66,6 @@ RMAX = Kind(
     title="RMax",
     family=MODEL_BASED,
     summary="Counts what each move does, and assumes the best of any that it has not tried enough.",
-    parameters=(K, HORIZON, FREEZE, REWARD_MODEL, RECHECK),
+    parameters=(K, HORIZON, FREEZE, REWARD_MODEL, replace(RECHECK, needs=(FREEZE, "no"))),
     build=build,
 )

@@ -22,9 +22,11 @@ class Sarsa(NamedTuple):
 
     table: Table
     exploration: Exploration
-    last_states: States  # s and s′ of the move that waits; s′ is NOWHERE if none does
+    # The move that waits, as arrays of one number. Its arrival is NOWHERE if none does.
+    last_state: States
     last_action: States
     last_reward: Floats
+    last_arrival: States
     updated: Flags  # one flag: whether the last move brought an update
 
     def act(self, state: int, rng: np.random.Generator) -> int:
@@ -35,22 +37,22 @@ class Sarsa(NamedTuple):
 
         Where no a′ follows, since time ran out or the robot was carried off, the best stands in.
         """
-        table, arrival = self.table, self.last_states[1]
+        table, arrival = self.table, self.last_arrival[0]
         self.updated[0] = False
         if arrival == step.state:
             self.settle_last(table.q[step.state, step.action])
         elif arrival != NOWHERE:
             self.settle_last(best_value(table.q[arrival]))
-        self.last_states[0], self.last_states[1] = step.state, step.next_state
+        self.last_state[0], self.last_arrival[0] = step.state, step.next_state
         self.last_action[0], self.last_reward[0] = step.action, step.reward
         if step.terminal or step.cut_off:
             self.settle_last(table.best_after(step))
             table.renew_if_stuck(step)
 
     def settle_last(self, future: float) -> None:
-        state, action, reward = self.last_states[0], self.last_action[0], self.last_reward[0]
+        state, action, reward = self.last_state[0], self.last_action[0], self.last_reward[0]
         self.table.nudge(state, action, reward, self.table.gamma, future)
-        self.last_states[1], self.updated[0] = NOWHERE, True
+        self.last_arrival[0], self.updated[0] = NOWHERE, True
 
     def explain(self, step: Step) -> Explanation:
         reason = self.exploration.reason
@@ -64,7 +66,11 @@ class Sarsa(NamedTuple):
 
     def _index_ranges(self) -> dict[str, range]:
         states, actions = self.table.q.shape
-        return {"last_states": range(NOWHERE, states), "last_action": range(actions)}
+        return {
+            "last_state": range(states),
+            "last_action": range(actions),
+            "last_arrival": range(NOWHERE, states),
+        }
 
 
 def build(settings: Settings, rng: np.random.Generator, earlier: Sarsa | None) -> Sarsa:
@@ -72,8 +78,15 @@ def build(settings: Settings, rng: np.random.Generator, earlier: Sarsa | None) -
     exploration = build_exploration(settings, earlier.exploration if earlier else None)
     if earlier:
         return earlier._replace(table=table, exploration=exploration)
-    no_move = np.full(2, NOWHERE, np.int32), np.zeros(1, np.int32), np.zeros(1)
-    return Sarsa(table, exploration, *no_move, np.zeros(1, bool))
+    return Sarsa(
+        table,
+        exploration,
+        last_state=np.zeros(1, np.int32),
+        last_action=np.zeros(1, np.int32),
+        last_reward=np.zeros(1),
+        last_arrival=np.full(1, NOWHERE, np.int32),
+        updated=np.zeros(1, bool),
+    )
 
 
 SARSA = Kind(
