@@ -107,6 +107,10 @@ class Settings:
             return cast(T, self.chosen[parameter.name])
         return parameter.default(self) if callable(parameter.default) else parameter.default
 
+    def with_default_of(self, parameter: Parameter[T]) -> "Settings":
+        """For shared code, which reads a parameter of that name with another default."""
+        return Settings(self.task, {**self.chosen, parameter.name: self[parameter]})
+
     def applies(self, parameter: AnyParameter) -> bool:
         if parameter.unless and self[parameter.unless]:
             return False

@@ -104,9 +104,8 @@ class DynaQ(NamedTuple):
 
 
 def build(settings: Settings, rng: np.random.Generator, earlier: DynaQ | None) -> DynaQ:
-    started = replace(settings, chosen={**settings.chosen, START.name: settings[START]})
     return DynaQ(
-        build_table(started, rng, earlier.table if earlier else None),
+        build_table(settings.with_default_of(START), rng, earlier.table if earlier else None),
         build_exploration(settings, earlier.exploration if earlier else None),
         build_recollection(settings, earlier.memory if earlier else None),
         int(settings[N]),

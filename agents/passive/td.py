@@ -13,15 +13,28 @@ from ..model_free.table import Table, build_table, new_table
 from ..model_free.traces import Traces, no_traces
 from ..parameters import Settings
 from ..protocol import ALL, Floats, Step
-from .policy import ITS_POLICY, PARAMETERS, Policy, build_policy
+from .policy import ITS_POLICY, PARAMETERS, POLICY, POLICY_FILE, Policy, build_policy
 
 RULE = "U(s) ← (1 − α) · U(s) + α · [ r + γ · U(s′) ]"
 ONLY = 0  # U is a table with this one action
 LAMBDA = replace(traces.LAMBDA, default=0.0)
 ALPHA = replace(table.ALPHA, help="How far each move pulls U towards what it just saw.")
+
+
+def default_decay(settings: Settings) -> float:
+    """A random walk takes about cells² moves to end, and α has to last as long as that."""
+    task = settings.task
+    wanders = task.gamma == 1 and settings[POLICY] == "random" and not settings[POLICY_FILE]
+    if wanders and ALPHA.name not in settings.chosen:
+        return min(float(f"{0.3 / task.states**2:.1g}"), 0.01)
+    return settings[table.ALPHA_DECAY]
+
+
 ALPHA_DECAY = replace(
     table.ALPHA_DECAY,
     help="After n visits to a cell, its α is divided by 1 + decay × n, so that noise averages out.",
+    default=default_decay,
+    default_text="as for q-learning, but 0.3 / cells² for a random policy with gamma 1",
 )
 
 
@@ -66,7 +79,7 @@ class PassiveTd(NamedTuple):
 def build(settings: Settings, rng: np.random.Generator, earlier: PassiveTd | None) -> PassiveTd:
     """Under a new policy, the old estimates are a first guess, and α starts afresh."""
     policy = build_policy(settings, earlier.policy if earlier else None)
-    lambda_ = settings[LAMBDA]
+    lambda_, settings = settings[LAMBDA], settings.with_default_of(ALPHA_DECAY)
     if earlier and policy is earlier.policy:
         u = build_table(settings, rng, earlier.table)
         return PassiveTd(policy, u, earlier.traces if lambda_ > 0 else no_traces(u), lambda_)

@@ -77,6 +77,7 @@ def test_a_move_outside_its_policy_does_not_count(name):
     ("world", "policy", "moves", "tolerance"),
     [
         ("random-walk", "random", 2_000_000, 0.03),
+        ("welcome", "random", 2_000_000, 60),
         ("gridworld-5x5", "random", 1_000_000, 0.15),
         ("russell-norvig", "optimal", 300_000, 0.03),
     ],
