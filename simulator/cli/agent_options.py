@@ -1,10 +1,11 @@
 """Options that choose agents and their settings."""
 
+import re
 from collections.abc import Sequence
 
 import click
 
-from agents.catalogue import AnyKind, find_kind
+from agents.catalogue import AnyKind
 from agents.parameters import SettingError, Value
 
 from .decorators import stacked
@@ -30,20 +31,41 @@ settings_option = click.option(
     multiple=True,
     help="A setting of the agent. Repeat for more.",
 )
-agent_options = stacked(
-    click.option("--agent", metavar="NAME", help="See `mazebot agents`. [default: q-learning]"),
-    settings_option,
+plugins_option = click.option(
+    "--plugin",
+    "plugins",
+    metavar="FILE.py",
+    multiple=True,
+    help="Load an agent of your own, which a saved run or an experiment names.",
 )
+agent_options = stacked(
+    click.option(
+        "--agent",
+        metavar="NAME",
+        help="See `mazebot agents`; or FILE.py, your own. [default: q-learning]",
+    ),
+    settings_option,
+    plugins_option,
+)
+
+
+def split_agent(agent: str) -> tuple[str, str]:
+    """Its name, and its own settings. A file's name may have a colon or an equals sign too."""
+    whole = re.fullmatch(r"(.+?):([\w -]+=.*)", agent)
+    return (whole[1], whole[2]) if whole else (agent, "")
 
 
 def entrants(
     agents: Sequence[str], shared: GivenSettings
 ) -> list[tuple[AnyKind, dict[str, Value]]]:
     """Each agent is NAME or NAME:KEY=VALUE,...; a shared setting goes to all that have it."""
-    found, unused = [], dict(shared)
+    from simulator.lab.plugins import kind_named
+
+    found: list[tuple[AnyKind, dict[str, Value]]] = []
+    unused = dict(shared)
     for agent in agents:
-        name, _, own = agent.rpartition(":") if "=" in agent else (agent, "", "")
-        kind = find_kind(name)
+        name, own = split_agent(agent)
+        kind = kind_named(name, [earlier for earlier, _ in found])
         names = {parameter.name for parameter in kind.parameters}
         chosen = {key: value for key, value in shared if key in names}
         chosen.update(map(parse_setting, own.split(",") if own else ()))

@@ -1,18 +1,35 @@
 """mazebot agents"""
 
+import shlex
+from pathlib import Path
+
 import click
 
 from agents.catalogue import KINDS
 from agents.parameters import AnyParameter
+from simulator.world.formats.files import write_atomically
 
-from .options import json_option
-from .output import print_json
+from .options import force_option, json_option
+from .output import check_replaceable, print_json
+
+TEMPLATES = Path(__file__).parents[2] / "assets" / "templates"
 
 
 @click.command()
+@click.option(
+    "--template",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.py",
+    help="Write an agent to make your own.",
+)
+@click.option("--compiled", is_flag=True, help="With --template: one that runs as machine code.")
+@force_option
 @json_option
-def agents(as_json: bool) -> None:
+def agents(template: Path | None, compiled: bool, force: bool, as_json: bool) -> None:
     """List the agents and their settings."""
+    if template or compiled:
+        write_template(template, compiled, force)
+        return
     if as_json:
         print_json(
             [
@@ -32,6 +49,15 @@ def agents(as_json: bool) -> None:
                 for fact in map(facts, kind.parameters)
             )
     click.echo(page.getvalue(), nl=False)
+
+
+def write_template(path: Path | None, compiled: bool, force: bool) -> None:
+    if path is None or path.suffix != ".py":
+        raise click.UsageError("--template needs a name that ends in .py, such as my_agent.py")
+    source = (TEMPLATES / ("my_fast_agent.py" if compiled else "my_agent.py")).read_bytes()
+    check_replaceable(path, lambda old: old.read_bytes() == source, force)
+    write_atomically(path, source)
+    click.echo(f"Wrote {path}. Try: mazebot --agent {shlex.quote(str(path))}", err=True)
 
 
 def facts(parameter: AnyParameter) -> dict[str, str]:

@@ -8,25 +8,41 @@ import click
 from .output import describe, plan_fields, print_json, print_policy
 
 if TYPE_CHECKING:
+    from simulator.lab.gym_run.run import GymRun
     from simulator.lab.run import Run
 
 
 def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     from simulator.lab import scoring
+    from simulator.lab.plugins import check_values, has_values
 
-    world, kind, progress = run.now, run.learner.kind, run.progress
-    learned = scoring.greedy_plan(world, run.learner.agent)
+    world, kind, agent = run.now, run.learner.kind, run.agent
+    check_values(agent)
+    learned = scoring.greedy_plan(world, agent)
     value = scoring.policy_value(world, learned.policy)
     optimal = float(scoring.solve(world).values[world.start])
     if as_json:
-        totals = {"agent": kind.name, "steps": progress.moves, "episodes": progress.episodes}
         scores = {"policy_value": value, "optimal_value": optimal, "seconds": seconds}
-        print_json(totals | plan_fields(world, learned) | scores)
+        fields = plan_fields(world, learned)
+        if not has_values(agent):
+            fields["values"] = [[None] * world.maze.width] * world.maze.height
+        print_json(totals_of(run) | fields | scores)
         return
     print_policy(world, learned)
     click.echo(f"{kind.title} on {describe(world)}")
-    click.echo(f"{progress.moves:,} moves and {progress.episodes:,} episodes in {seconds:.3g} s.")
+    click.echo(work_done(run, seconds))
     click.echo(f"Greedy policy {value:.6g}, best possible {optimal:.6g}{verdict(value, optimal)}")
+
+
+def totals_of(run: "Run | GymRun") -> dict[str, object]:
+    progress = run.progress
+    return {"agent": run.learner.kind.name, "steps": progress.moves, "episodes": progress.episodes}
+
+
+def work_done(run: "Run | GymRun", seconds: float) -> str:
+    return (
+        f"{run.progress.moves:,} moves and {run.progress.episodes:,} episodes in {seconds:.3g} s."
+    )
 
 
 def verdict(value: float, optimal: float) -> str:

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agents.catalogue import find_kind
-
 from .agent_options import GivenSettings
 from .options import WorldOptions
 
@@ -20,19 +18,25 @@ def open_session(
     seed: int,
     agent: str | None = None,
     settings: GivenSettings = (),
+    plugins: tuple[str, ...] = (),
     *,
     solvable: bool = True,
     rewindable: bool = True,
 ) -> "Session":
+    from simulator.lab.plugins import kind_named, load_plugin
     from simulator.lab.saving import is_saved_run
     from simulator.lab.session import Session
 
     if is_saved_run(Path(maze)):
-        return resume_session(Path(maze), options, seed, agent, settings, rewindable)
+        return resume_session(Path(maze), options, seed, agent, settings, plugins, rewindable)
     world = options.load(maze)
     if solvable:
         world.check_learnable()
-    return Session.begin(world, agent or "q-learning", seed, dict(settings), rewindable)
+    loaded = [*map(load_plugin, plugins)]
+    kind = kind_named(agent or "q-learning", loaded)
+    session = Session.begin(world, kind, seed, dict(settings), rewindable)
+    session.offer(loaded)
+    return session
 
 
 def resume_session(
@@ -41,22 +45,27 @@ def resume_session(
     seed: int,
     agent: str | None,
     settings: GivenSettings,
+    plugins: tuple[str, ...],
     rewindable: bool,
 ) -> "Session":
     """Options change the run from here on."""
+    from simulator.lab.plugins import Plugin, kind_named, load_plugin
     from simulator.lab.saving import load_session
     from simulator.lab.session import is_same_problem
     from simulator.world.formats import world_to_toml
 
-    session = load_session(path, rewindable)
+    loaded = [*map(load_plugin, plugins)]
+    kind = kind_named(agent, loaded) if agent else None
+    session = load_session(
+        path, rewindable, [kind, *loaded] if isinstance(kind, Plugin) else loaded
+    )
     if seed and seed != session.seed:
         raise click.UsageError(
             f"{path} goes on with its own seed, {session.seed}: leave out --seed"
         )
-    if agent:
-        is_new = find_kind(agent).name not in session.trials
-        session.settings[find_kind(agent).name] = dict(settings) if is_new else {}
-        session.switch(find_kind(agent))
+    if kind:
+        session.settings[kind.name] = {} if kind.name in session.trials else dict(settings)
+        session.switch(kind)
     world = options.applied_to(session.world)
     if not is_same_problem(world, session.world):
         raise click.UsageError(

@@ -1,10 +1,7 @@
 """mazebot train"""
 
-import signal
-import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+import sys
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,11 +14,15 @@ from simulator.world.formats import load_maze
 from . import options as shared
 from .agent_options import agent_options
 from .output import check_replaceable
+from .progress import advance_with_progress, ignoring_interrupts
 from .report import print_report
 from .sessions import open_session, resume_session
+from .train_gym import GYM_MOVES, PREFIX, begin_gym_run, print_gym_report
 
 if TYPE_CHECKING:
+    from simulator.lab.gym_run.run import GymRun
     from simulator.lab.run import Run
+    from simulator.lab.session import Session
 
 DEFAULT_MOVES = 5_000_000
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -49,28 +50,32 @@ def train(
     as_json: bool,
     **what: Any,
 ) -> None:
-    """Learn with no window, for 5 million moves unless told otherwise."""
-    from simulator.lab.saving import is_superseded, save_session
+    """Learn with no window, for 5 million moves unless told otherwise.
 
-    length = shared.run_length(steps, episodes) or {"moves": DEFAULT_MOVES}
-    if resume:
-        session = resume_session(resume, **what, rewindable=False)
-        if maze and not np.array_equal(load_maze(maze).walls, session.world.maze.walls):
-            raise click.UsageError(f"{resume} was not learned on {maze}: leave out the maze")
-    elif maze:
-        session = open_session(maze, **what, rewindable=False)
-    else:
-        raise click.UsageError("give a MAZE, or --resume a saved run")
+    MAZE can also be a Gymnasium environment, such as gym:Blackjack-v1: 300,000 moves.
+    """
+    from simulator.lab.saving import attributes_of, is_superseded, save_session
+
+    length = shared.run_length(steps, episodes)
+    if maze and maze.startswith(PREFIX):
+        if save or resume:
+            raise click.UsageError(f"a saved run holds a maze, so {maze} has no --save or --resume")
+        with redirect_stdout(sys.stderr):
+            gym_run = begin_gym_run(maze, **what)
+        with logging_to(log, gym_run, force):
+            seconds = advance_with_progress(gym_run, length or {"moves": GYM_MOVES})
+        print_gym_report(gym_run, seconds, as_json)
+        return
+    with redirect_stdout(sys.stderr):  # what a plug-in prints is not a result
+        session = session_for(maze, resume, **what)
     if save:
         if log and log.resolve() == save.resolve():
             raise click.UsageError("--save and --log need different files")
         check_replaceable(save, lambda path: is_superseded(path, session), force)
-    with ExitStack() as stack:
-        if log:
-            check_replaceable(log, is_log, force)
-            stack.enter_context(logging_episodes(session.run, log))
+        attributes_of(session.run)  # refuses a plug-in that cannot be saved, before the work
+    with logging_to(log, session.run, force):
         try:
-            seconds = advance_with_progress(session.run, length)
+            seconds = advance_with_progress(session.run, length or {"moves": DEFAULT_MOVES})
         except KeyboardInterrupt:
             if save:
                 with ignoring_interrupts():
@@ -83,40 +88,19 @@ def train(
     print_report(session.run, seconds, as_json)
 
 
-@contextmanager
-def ignoring_interrupts() -> Iterator[None]:
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
+def session_for(maze: str | None, resume: Path | None, **what: Any) -> "Session":
+    if resume:
+        session = resume_session(resume, **what, rewindable=False)
+        if maze and not np.array_equal(load_maze(maze).walls, session.world.maze.walls):
+            raise click.UsageError(f"{resume} was not learned on {maze}: leave out the maze")
+        return session
+    if not maze:
+        raise click.UsageError("give a MAZE, or --resume a saved run")
+    return open_session(maze, **what, rewindable=False)
 
 
-def advance_with_progress(run: "Run", length: dict[str, int]) -> float:
-    """Learns on another thread, so that this one hears Ctrl-C at once. Returns the seconds."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TextColumn
-
-    ((unit, total),) = length.items()
-    first = getattr(run.progress, unit)
-
-    def timed_advance() -> float:
-        started = time.perf_counter()
-        run.advance(**length)
-        return time.perf_counter() - started
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn(unit))
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bar, ThreadPoolExecutor(1) as executor:
-        task = bar.add_task("Compiling", total=total, start=False)
-        run.prepare()
-        bar.reset(task, description="Learning")
-        learning = executor.submit(timed_advance)
-        try:
-            while wait([learning], timeout=0.1).not_done:
-                run.glance()
-                bar.update(task, completed=getattr(run.progress, unit) - first)
-        finally:
-            run.halt()
-    return learning.result()
+def logging_to(log: Path | None, run: "Run | GymRun", force: bool) -> AbstractContextManager[None]:
+    if log is None:
+        return nullcontext()
+    check_replaceable(log, is_log, force)
+    return logging_episodes(run, log)

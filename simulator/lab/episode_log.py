@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from agents.protocol import Floats
 
 if TYPE_CHECKING:
+    from .gym_run.run import GymRun
     from .run import Run
 
 HEADER = "episode,moves,return\n"
@@ -29,7 +30,7 @@ def ends_at(path: Path, episode: int) -> bool:
 
 
 @contextmanager
-def logging_episodes(run: "Run", path: Path) -> Iterator[None]:
+def logging_episodes(run: "Run | GymRun", path: Path) -> Iterator[None]:
     """A resumed run adds to the log that it left off."""
     goes_on = ends_at(path, run.progress.episodes)
     with path.open("a" if goes_on else "w", encoding="utf-8") as file:

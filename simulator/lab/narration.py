@@ -1,11 +1,10 @@
 """Says what became of a command, or what went wrong."""
 
-import traceback
 from enum import Enum
-from pathlib import Path
 
 from simulator.world.actuators import STILL
 
+from .plugins.blame import describe_error as describe_error
 from .run import Move
 
 
@@ -28,10 +27,3 @@ def mishap_of(move: Move) -> Mishap | None:
     if (move.motion - step.action) % 4 == 2:
         return Mishap.REVERSE_INTO_WALL if blocked else Mishap.REVERSE
     return Mishap.SLIP_INTO_WALL if blocked else Mishap.SLIP
-
-
-def describe_error(error: BaseException) -> str:
-    """One line, which ends with where it happened."""
-    where = traceback.extract_tb(error.__traceback__)[-1]
-    cause = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {cause} ({Path(where.filename).name}, line {where.lineno})"

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.catalogue import find_kind
+from agents.catalogue import AnyKind, find_kind
 from agents.memory import arrays_of, check_sound
 from agents.protocol import Floats
 from simulator.world.formats import world_from_toml, world_to_toml
@@ -26,6 +26,9 @@ from .footprint import check_fits
 from .gaps import Gaps
 from .learner import Learner
 from .loop import Progress
+from .plugins import Plugin, PluginError, is_plugin
+from .plugins.keeping import keep, restore
+from .plugins.plain import PlainAgent
 from .run import ENDLESS, Run, check_moves
 from .session import Session
 from .snapshot import Snapshot, memory_of
@@ -34,6 +37,7 @@ from .trial import Trial
 VERSION = 1
 SUFFIX = ".mazebot"
 CONTENTS = "mazebot.json"
+LARGEST_ATTRIBUTES = 500_000_000  # bytes of JSON, for one plain plug-in
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -54,6 +58,7 @@ class Kept(NamedTuple):
     world: World
     snapshot: Snapshot
     gaps: list[tuple[int, float]]
+    attributes: bytes | None  # of a plug-in that is a plain class
 
 
 class Copy(NamedTuple):
@@ -66,7 +71,9 @@ class Copy(NamedTuple):
     def of(cls, session: Session) -> "Copy":
         trials = sorted(session.trials.items(), key=lambda named: named[1] is not session.trial)
         runs = [
-            Kept(name, t.run.world, Snapshot.of(t.run), t.gaps.scored(t.moves))
+            Kept(
+                name, t.run.world, Snapshot.of(t.run), t.gaps.scored(t.moves), attributes_of(t.run)
+            )
             for name, t in trials
         ]
         return cls(session.seed, runs)
@@ -84,7 +91,7 @@ class Copy(NamedTuple):
                 "curve": snapshot.curve.totals.tolist(),
                 "gaps": gaps,
             }
-            for agent, world, snapshot, gaps in self.runs
+            for agent, world, snapshot, gaps, _ in self.runs
         ]
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -94,10 +101,21 @@ class Copy(NamedTuple):
             for number, world in enumerate(worlds):
                 archive.writestr(f"world-{number}.toml", world_to_toml(world))
             for number, run in enumerate(self.runs):
+                if run.attributes:
+                    archive.writestr(f"run-{number}/attributes.json", run.attributes)
                 for name, array in run.snapshot.arrays.items():
                     with archive.open(f"run-{number}/{name}.npy", "w", force_zip64=True) as file:
                         np.save(file, array, allow_pickle=False)
         write_atomically(path, packed.getvalue())
+
+
+def attributes_of(run: Run) -> bytes | None:
+    if not isinstance(run.agent, PlainAgent):
+        return None
+    attributes = json.dumps(keep(run.agent)).encode()
+    if len(attributes) > LARGEST_ATTRIBUTES:
+        raise PluginError(f"cannot save {run.agent.file}: over {LARGEST_ATTRIBUTES // 10**6} MB")
+    return attributes
 
 
 def save_session(session: Session, path: Path) -> None:
@@ -113,21 +131,24 @@ def is_saved_run(path: Path) -> bool:
     return start.startswith(b"PK") and start.endswith(CONTENTS.encode())
 
 
-def load_session(path: Path, rewindable: bool = True) -> Session:
+def load_session(path: Path, rewindable: bool = True, plugins: Sequence[Plugin] = ()) -> Session:
+    """`plugins` are those that the user has named. The file itself never chooses code to run."""
     with opened(path) as (archive, contents):
         worlds = {
             name: read_world(archive, name) for name in {run["world"] for run in contents["runs"]}
         }
         trials = [
             Trial(
-                read_run(archive, f"run-{number}", entry, worlds[entry["world"]]),
+                read_run(archive, f"run-{number}", entry, worlds[entry["world"]], plugins),
                 Gaps([(int(move), float(gap)) for move, gap in entry["gaps"]]),
                 rewindable,
             )
             for number, entry in enumerate(contents["runs"])
         ]
         np.random.default_rng(contents["seed"])  # refuses what is not a seed
-        return Session(trials, int(contents["seed"]))
+        session = Session(trials, int(contents["seed"]))
+    session.offer(plugins)
+    return session
 
 
 def saved_table(path: str, world: World) -> Floats:
@@ -192,10 +213,36 @@ def read_array(archive: zipfile.ZipFile, name: str, like: NDArray[Any]) -> NDArr
     return np.asarray(array)
 
 
-def read_run(archive: zipfile.ZipFile, folder: str, entry: Any, world: World) -> Run:
-    kind, rng = find_kind(entry["agent"]), np.random.default_rng()
-    check_fits(world, kind, entry["settings"])
-    run = Run(world, Learner(kind, task_for(world), entry["settings"], rng), rng)
+def saved_kind(name: str, plugins: Sequence[Plugin]) -> AnyKind:
+    if not is_plugin(name):
+        return find_kind(name)
+    for plugin in plugins:
+        if plugin.name == name:
+            return plugin
+    raise WorldError(
+        f"it was learned by {name}, and opening a file never runs code. "
+        f"Name that file on the command line: --plugin {name}"
+    )
+
+
+def read_run(
+    archive: zipfile.ZipFile, folder: str, entry: Any, world: World, plugins: Sequence[Plugin]
+) -> Run:
+    kind = saved_kind(entry["agent"], plugins)
+    try:
+        return restored_run(archive, folder, entry, world, kind)
+    except (KeyError, ValueError) as error:
+        if not isinstance(kind, Plugin):
+            raise
+        raise WorldError(f"what it holds does not fit {kind.name} as it is now ({error})") from None
+
+
+def restored_run(
+    archive: zipfile.ZipFile, folder: str, entry: Any, world: World, kind: AnyKind
+) -> Run:
+    rng, chosen = np.random.default_rng(), kind.parse(entry["settings"])
+    check_fits(world, kind, kind.without_sources(chosen))
+    run = Run(world, Learner(kind, task_for(world), kind.without_sources(chosen), rng), rng)
     counts = {name: int(entry["progress"][name]) for name in Progress._fields[:-1]}
     progress = Progress(**counts, episode_return=float(entry["progress"]["episode_return"]))
     curve = Curve(np.array(entry["curve"], float).ravel(), progress.episodes)
@@ -213,10 +260,13 @@ def read_run(archive: zipfile.ZipFile, folder: str, entry: Any, world: World) ->
     arrays = {
         name: read_array(archive, f"{folder}/{name}.npy", like) for name, like in expected.items()
     }
-    chosen = run.learner.settings.chosen
     Snapshot(chosen, progress, curve, float(entry["seconds"]), entry["random"], arrays).restore(
         run, world
     )
-    check_sound(memory_of(run))
+    if isinstance(run.agent, PlainAgent):
+        attributes = read_member(archive, f"{folder}/attributes.json", LARGEST_ATTRIBUTES)
+        restore(run.agent, json.loads(attributes))
+    # Only its author knows what ranges a plug-in's arrays have.
+    check_sound(run.notes if isinstance(kind, Plugin) else memory_of(run))
     check_moves(run.recent, world)
     return run

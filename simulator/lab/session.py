@@ -1,11 +1,12 @@
 """A world and every agent that has been tried in it. This is what a saved run holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from agents.catalogue import AnyKind, find_kind
+from agents.catalogue import KINDS, AnyKind
 from agents.parameters import Value
 from simulator.world.world import World
 
+from .plugins import Plugin, kind_named, load_plugin
 from .run import Run
 from .trial import Trial, share_history
 
@@ -18,20 +19,21 @@ class Session:
         self.trial = trials[0]
         self.seed = seed
         self.settings: dict[str, Mapping[str, Value]] = {}  # of agents that have to start again
+        self.plugins: dict[str, Plugin] = {}
+        self.offer([trial.run.learner.kind for trial in trials])
         share_history(trials)
 
     @classmethod
     def begin(
         cls,
         world: World,
-        agent: str = "q-learning",
+        agent: str | AnyKind = "q-learning",
         seed: int = 0,
         settings: Mapping[str, Value] | None = None,
         rewindable: bool = True,
     ) -> "Session":
-        return cls(
-            [Trial(Run.begin(world, find_kind(agent), seed, settings), None, rewindable)], seed
-        )
+        kind = kind_named(agent) if isinstance(agent, str) else agent
+        return cls([Trial(Run.begin(world, kind, seed, settings), None, rewindable)], seed)
 
     @property
     def run(self) -> Run:
@@ -44,6 +46,33 @@ class Session:
     @property
     def kind(self) -> AnyKind:
         return self.run.learner.kind
+
+    @property
+    def kinds(self) -> tuple[AnyKind, ...]:
+        return (*KINDS, *self.plugins.values())
+
+    def offer(self, kinds: Sequence[AnyKind]) -> None:
+        """Adds the plug-ins among these to `kinds`."""
+        for kind in kinds:
+            if isinstance(kind, Plugin):
+                self.plugins.setdefault(kind.name, kind)
+
+    def reload(self) -> None:
+        """Reads the plug-ins again and restarts their agents. If one fails, nothing changes."""
+        plugins = {name: load_plugin(old.path) for name, old in self.plugins.items()}
+        runs, settings, current = [], {}, self.kind.name
+        for name, kind in plugins.items():
+            trial = self.trials.get(name)
+            chosen = trial.run.learner.settings.chosen if trial else self.settings.get(name, {})
+            kept = chosen.keys() & {parameter.name for parameter in kind.parameters}
+            settings[name] = {key: chosen[key] for key in kept}
+            if trial:
+                runs.append(Run.begin(self.world, kind, self.seed, settings[name]))
+        self.plugins = plugins
+        self.settings |= settings
+        for run in runs:
+            self._enter(run)
+        self.trial = self.trials[current]
 
     def switch(self, kind: AnyKind) -> None:
         world = self.world
@@ -72,6 +101,7 @@ class Session:
         self._enter(run)
 
     def _enter(self, run: Run) -> None:
+        self.offer([run.learner.kind])
         self.trial = self.trials[run.learner.kind.name] = Trial(run, None, self.trial.budget > 0)
         share_history(list(self.trials.values()))
 

@@ -1,0 +1,64 @@
+"""Long work: a progress bar, and Ctrl-C that is heard at once."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from simulator.lab.gym_run.run import GymRun
+    from simulator.lab.run import Run
+
+
+@contextmanager
+def ignoring_interrupts() -> Iterator[None]:
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def progress_bar(unit: str) -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn(unit))
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+def advance_with_progress(run: "Run | GymRun", length: dict[str, int]) -> float:
+    """Learns on another thread, so that this one hears Ctrl-C at once. Returns the seconds."""
+    from simulator.lab.plugins import Plugin, blaming
+
+    ((unit, total),) = length.items()
+    first = getattr(run.progress, unit)
+
+    def timed_advance() -> float:
+        started = time.perf_counter()
+        run.advance(**length)
+        return time.perf_counter() - started
+
+    with (
+        blaming(isinstance(run.learner.kind, Plugin)),
+        redirect_stdout(sys.stderr),  # what a plug-in prints is not a result
+        progress_bar(unit) as bar,
+        ThreadPoolExecutor(1) as executor,
+    ):
+        task = bar.add_task("Compiling", total=total, start=False)
+        run.prepare()
+        bar.reset(task, description="Learning")
+        learning = executor.submit(timed_advance)
+        try:
+            while wait([learning], timeout=0.1).not_done:
+                run.glance()
+                bar.update(task, completed=getattr(run.progress, unit) - first)
+        finally:
+            run.halt()
+        return learning.result()

@@ -1,0 +1,1 @@
+"""Our agents in a Gymnasium environment."""

@@ -1,0 +1,17 @@
+"""A user's own agent, from a Python file that they name."""
+
+from .blame import PluginError, blaming
+from .kinds import Plugin, is_plugin, kind_named, load_plugin, plugin_from
+from .plain import check_values, has_values
+
+__all__ = [
+    "Plugin",
+    "PluginError",
+    "blaming",
+    "check_values",
+    "has_values",
+    "is_plugin",
+    "kind_named",
+    "load_plugin",
+    "plugin_from",
+]

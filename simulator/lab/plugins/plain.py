@@ -1,0 +1,119 @@
+"""Makes an agent of any class that has `act` and `learn`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from agents.exploration import favouring
+from agents.protocol import ALL, Agent, Floats, Step, Task
+
+from .blame import MISHAPS, PluginError, describe_error
+from .tables import ACTION_VALUES, STATE_VALUES, exposed, read_table
+
+OVERLAYS = ("knowledge", "eligibility")
+FIRMEST_HABIT = 8
+
+
+class PlainAgent:
+    """Checks what the user's agent answers, and names their line when it raises."""
+
+    def __init__(self, inner: Any, file: str, task: Task, arguments: dict[str, Any]) -> None:
+        self.inner, self.file, self.arguments = inner, file, arguments
+        self.states, self.actions = task.states, task.actions
+        # What it mostly does in each state stands in for the policy of an agent with no Q.
+        self.habits, self.firmness = [0] * task.states, [0] * task.states
+        self._unread: Callable[[], Floats] | None = None
+        for name in OVERLAYS:
+            if hasattr(inner, name):
+                setattr(self, name, partial(self._shown, partial(self._pairs, name)))
+
+    def act(self, state: int, rng: np.random.Generator) -> int:
+        if self._unread:
+            read, self._unread = self._unread, None
+            read()
+        try:
+            answer = self.inner.act(state, rng)
+        except MISHAPS as error:
+            raise PluginError(describe_error(error)) from error
+        action = int(answer) if isinstance(answer, int | np.integer) else -1
+        if not 0 <= action < self.actions:
+            raise PluginError(
+                f"{self.file}: act must return a whole number from 0 to {self.actions - 1}, "
+                f"not {' '.join(repr(answer).split()):.40}"
+            )
+        if action == self.habits[state]:
+            self.firmness[state] = min(self.firmness[state] + 1, FIRMEST_HABIT)
+        elif self.firmness[state]:
+            self.firmness[state] -= 1
+        else:
+            self.habits[state] = action
+        return action
+
+    def learn(self, step: Step) -> None:
+        try:
+            self.inner.learn(step)
+        except MISHAPS as error:
+            raise PluginError(describe_error(error)) from error
+
+    def action_values(self, states: slice = ALL) -> Floats:
+        return self._shown(self.table, states)
+
+    def table(self, states: slice = ALL) -> Floats:
+        """Like `action_values`, but it raises if they cannot be read."""
+        if name := exposed(self.inner, ACTION_VALUES):
+            return self._pairs(name, states)
+        habits = np.array(self.habits[states], int)
+        name = exposed(self.inner, STATE_VALUES)
+        values = self._read(name, states, (self.states,)) if name else np.zeros(len(habits))
+        return favouring(values[:, None], habits[:, None] == np.arange(self.actions))
+
+    def tune(self, task: Task, arguments: dict[str, Any]) -> None:
+        """It keeps what it has learned, so a setting has to reach it as an attribute."""
+        world = {"task": task, "gamma": task.gamma}
+        changed = {
+            name: value
+            for name, value in arguments.items()
+            if name not in world and value != self.arguments[name]
+        }
+        for name in changed:
+            if not hasattr(self.inner, name):
+                raise PluginError(
+                    f"{self.file} keeps no self.{name}, so {name} cannot change while it learns: "
+                    "add one, or start it with --set"
+                )
+        for name, value in (changed | world).items():
+            if hasattr(self.inner, name):
+                setattr(self.inner, name, value)
+        self.arguments = arguments
+
+    def _shown(self, read: Callable[[slice], Floats], states: slice = ALL) -> Floats:
+        """Drawing must go on, and may have caught the agent mid-move: the next move tries again."""
+        try:
+            return read(states)
+        except MISHAPS:
+            self._unread = partial(read, ALL)
+            return np.zeros((len(range(self.states)[states]), self.actions))
+
+    def _pairs(self, name: str, states: slice) -> Floats:
+        return self._read(name, states, (self.states, self.actions))
+
+    def _read(self, name: str, states: slice, shape: tuple[int, ...]) -> Floats:
+        try:
+            return read_table(self.inner, name, states, shape)
+        except MISHAPS as error:
+            cause = describe_error(error) if callable(getattr(self.inner, name)) else error
+            raise PluginError(f"{self.file}: cannot read `{name}` as a table: {cause}") from error
+
+
+def has_values(agent: Agent) -> bool:
+    return not isinstance(agent, PlainAgent) or bool(
+        exposed(agent.inner, ACTION_VALUES + STATE_VALUES)
+    )
+
+
+def check_values(agent: Agent) -> None:
+    """Before scoring: `action_values` hides a fault, for the window's sake."""
+    if isinstance(agent, PlainAgent):
+        agent.table()

@@ -1,0 +1,45 @@
+"""Runs the user's file as a module."""
+
+import hashlib
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from .blame import blaming, users_files
+
+_helpers: set[str] = set()  # the modules that plug-ins have imported from beside them
+
+
+class Code(NamedTuple):
+    module: ModuleType
+    helpers: list[ModuleType]  # the files beside it that it imports
+    digest: str  # of all of them
+
+
+def execute(path: Path, source: bytes) -> Code:
+    digest = hashlib.sha256(source)
+    module = ModuleType(f"mazebot_plugin_{digest.hexdigest()[:16]}")
+    module.__file__ = str(path)
+    users_files.add(str(path))
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # last, so that the user's files hide none of ours
+    for name in modules_beside(path, _helpers):
+        del sys.modules[name]  # so that they are read again
+    sys.modules[module.__name__] = module
+    before = set(sys.modules)
+    with blaming():
+        try:
+            exec(compile(source, path, "exec"), vars(module))
+        finally:
+            helpers = modules_beside(path, set(sys.modules) - before)
+            _helpers.update(helpers)
+            users_files.update(map(str, helpers.values()))
+    for file in helpers.values():
+        digest.update(file.read_bytes())
+    return Code(module, [sys.modules[name] for name in helpers], digest.hexdigest()[:16])
+
+
+def modules_beside(path: Path, names: set[str]) -> dict[str, Path]:
+    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in sorted(names)}
+    return {name: Path(f) for name, f in files.items() if f and Path(f).parent == path.parent}

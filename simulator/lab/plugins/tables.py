@@ -1,0 +1,43 @@
+"""Reads the values that an agent exposes, in whatever form it keeps them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from agents.protocol import Floats
+
+ACTION_VALUES = ("action_values", "q", "Q")
+STATE_VALUES = ("state_values", "v", "V")
+
+
+def exposed(agent: object, names: tuple[str, ...]) -> str | None:
+    return next((name for name in names if hasattr(agent, name)), None)
+
+
+def read_table(agent: object, name: str, states: slice, shape: tuple[int, ...]) -> Floats:
+    """Rows of an attribute or a method's result: an array, lists or a dict. Always finite."""
+    kept = getattr(agent, name)
+    kept = kept() if callable(kept) else kept
+    if isinstance(kept, Mapping):
+        rows = [row_of(kept, state, shape[1:]) for state in range(shape[0])[states]]
+        table = np.array(rows, float).reshape(len(rows), *shape[1:])
+    else:
+        table = np.asarray(kept[states], float)
+        if (len(kept), *table.shape[1:]) != shape:
+            raise ValueError(f"it has the shape {np.shape(kept)}, not {shape}")
+    finite = np.isfinite(table)
+    if finite.all():
+        return table
+    low, high = table.min(where=finite, initial=0) - 1, table.max(where=finite, initial=0) + 1
+    return np.asarray(np.nan_to_num(table, nan=low, neginf=low, posinf=high))
+
+
+def row_of(kept: Mapping[Any, Any], state: int, actions: tuple[int, ...]) -> Any:
+    """`get` adds nothing to a defaultdict. What is missing counts as 0."""
+    if not actions:
+        return kept.get(state, 0.0)
+    row = kept.get(state)
+    if row is None:
+        return [kept.get((state, action), 0.0) for action in range(*actions)]
+    return [row.get(action, 0.0) for action in range(*actions)] if isinstance(row, Mapping) else row

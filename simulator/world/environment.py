@@ -1,0 +1,118 @@
+"""Any maze as a Gymnasium environment."""
+
+from pathlib import Path
+from typing import Any, SupportsInt
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+from numpy.typing import NDArray
+
+from .dynamics import Dynamics
+from .formats import built_in_mazes, load_world
+from .formats.contest_text import draw_contest_text
+from .maze import Direction
+from .portrait import portrait
+from .variation import varied
+from .world import World
+
+Transition = tuple[float, int, float, bool]  # chance, next state, reward, terminated
+Transitions = dict[int, dict[int, list[Transition]]]
+ACTIONS = range(len(Direction))
+
+
+class MazeEnv(gymnasium.Env[Any, Any]):
+    """The observation is y × width + x. Actions 0 to 3 are north, east, south and west."""
+
+    metadata = {"render_modes": ["rgb_array", "ansi"], "render_fps": 8}  # noqa: RUF012
+
+    def __init__(
+        self, maze: str | Path | World = "welcome", render_mode: str | None = None, **rules: Any
+    ) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(f"render_mode is rgb_array or ansi, not {render_mode!r}")
+        self.world = varied(maze if isinstance(maze, World) else load_world(maze), **rules)
+        self.world.check_learnable()
+        self.render_mode = render_mode
+        self.observation_space = Discrete(self.world.maze.states)
+        self.action_space = Discrete(len(ACTIONS))
+        self.s = self.world.start
+        self.initial_state_distrib = (np.arange(self.world.maze.states) == self.s).astype(float)
+        self._cap, self._episode_moves = self.world.episode_cap, 0
+        self._transitions: Transitions | None = None
+        self._set_clock(0)
+
+    @property
+    def P(self) -> Transitions:
+        """P[state][action] lists what can follow, in the world as it stands now."""
+        if self._transitions is None:
+            self._transitions = {
+                state: {action: self._following(state, action) for action in ACTIONS}
+                for state in range(self.world.maze.states)
+            }
+        return self._transitions
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        """A seed starts a whole new run, so it also undoes the world's timed changes."""
+        super().reset(seed=seed)
+        if seed is not None and self.world.changes:
+            self._set_clock(0)
+        self.s, self._episode_moves = self.world.start, 0
+        return self.s, self._info()
+
+    def step(self, action: SupportsInt) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        luck = self.np_random.random()
+        for transition in self._following(self.s, int(action)):
+            if (luck := luck - transition[0]) < 0:
+                break
+        _, self.s, reward, terminal = transition
+        self._moves += 1
+        self._episode_moves += 1
+        if self._moves == self._next_change:
+            self._set_clock(self._moves)
+        cut_off = self._episode_moves >= self._cap and not terminal
+        return self.s, reward, terminal, cut_off, self._info()
+
+    def render(self) -> NDArray[np.uint8] | str | None:
+        maze = self._now.maze
+        if self.render_mode == "ansi":
+            rows = [list(row) for row in draw_contest_text(maze).splitlines()]
+            x, y = maze.cell(self.s)
+            rows[2 * (maze.height - y) - 1][4 * x + 3] = "@"
+            return "".join("".join(row) + "\n" for row in rows)
+        return portrait(maze, self.s) if self.render_mode else None
+
+    def _set_clock(self, moves: int) -> None:
+        self._moves, self._now = moves, self.world.at(moves)
+        self._next_change = self.world.next_change(moves)
+        self._transitions = None
+        self._known: dict[tuple[int, int], list[Transition]] = {}
+
+    def _following(self, state: int, action: int) -> list[Transition]:
+        """One entry of P. A large maze never needs them all."""
+        if (known := self._known.get((state, action))) is None:
+            if action not in ACTIONS:
+                raise ValueError(f"an action is 0, 1, 2 or 3, not {action}")
+            known = self._known[state, action] = transitions(self._now.dynamics, state, action)
+        return known
+
+    def _info(self) -> dict[str, Any]:
+        return {"walls": int(self._now.maze.walls.flat[self.s])} if self.world.sensors else {}
+
+
+def transitions(table: Dynamics, state: int, action: int) -> list[Transition]:
+    if table.terminal[state]:
+        return [(1.0, state, 0.0, True)]
+    arrivals, chances = table.arrivals[state], table.chances[table.row[state], action]
+    columns = chances, arrivals, table.rewards[state], table.terminal[arrivals]
+    return [each for each in zip(*(c.tolist() for c in columns), strict=True) if each[0]]
+
+
+def register() -> None:
+    """mazebot/Maze-v0, which takes maze=..., and one for each built-in maze by its name."""
+    for name in ("Maze", *built_in_mazes()):
+        if f"mazebot/{name}-v0" not in gymnasium.registry:
+            arguments = {} if name == "Maze" else {"maze": name}
+            gymnasium.register(f"mazebot/{name}-v0", f"{__name__}:MazeEnv", kwargs=arguments)
