@@ -1,13 +1,8 @@
 """Starts mazebot, from a checkout or as the installed command."""
 
-import sys
-from pathlib import Path
-
 
 def main() -> None:
-    # Installed, the packages sit inside one folder, which Python does not search by itself.
-    sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from simulator.cli import run
+    from simulator.cli import run  # not at the top: compare's workers import this file too
 
     run()
 

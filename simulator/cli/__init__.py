@@ -10,10 +10,12 @@ from agents.parameters import SettingError
 from simulator.world.maze import WorldError
 
 from .agents import agents
+from .compare import compare
 from .convert import convert
 from .generate import generate
 from .info import info
 from .mazes import mazes
+from .mms import mms
 from .solve import solve
 from .train import train
 from .window import WINDOW_COMMANDS
@@ -22,7 +24,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[*WINDOW_COMMANDS, train, solve, info, generate, convert, mazes, agents],
+    commands=[*WINDOW_COMMANDS, train, compare, mms, solve, info, generate, convert, mazes, agents],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 def mazebot() -> None:

@@ -1,0 +1,5 @@
+"""mazebot compare"""
+
+from .command import compare
+
+__all__ = ["compare"]

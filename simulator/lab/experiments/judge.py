@@ -1,0 +1,79 @@
+"""Scores policies in one world, exactly."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from agents.compiled import compiled
+from agents.planning.model import Model
+from agents.protocol import Counts, Floats
+from simulator.world.rewards import REWARDS, move_reward
+from simulator.world.world import World
+
+from .. import scoring
+from ..briefing import true_model
+from ..gaps import NEAR_ENOUGH
+from ..run import SOURCES
+
+MOST_SWEEPS = 100  # what is left after that is mostly traps that are rarely entered
+ROUNDING = 1e-6
+
+
+def falls_short(
+    model: Model,
+    policy: Counts,
+    gamma: float,
+    ceiling: Floats,
+    order: Counts,
+    floor: float,
+    start: int,
+    needed: float,
+) -> bool:
+    """True only if the policy is surely worth less than `needed`.
+
+    Backups under any policy bring the optimal values down towards that policy's, and never past.
+    """
+    for _ in range(MOST_SWEEPS):
+        for state in order:
+            ceiling[state] = max(model.one_step(ceiling, gamma, state, policy[state]), floor)
+        if ceiling[start] < needed:
+            return True
+    return False
+
+
+class Judge:
+    def __init__(self, world: World) -> None:
+        self.world, self.model = world, true_model(world)
+        best = scoring.solve(world).values
+        self.optimal = float(best[world.start])
+        self._best = np.where(self.model.terminal, 0.0, np.nan_to_num(best))
+        self._scale = abs(self.optimal) or 1.0
+        stuck = min(move_reward(REWARDS[world.reward], world.pay), 0.0) * world.episode_cap
+        self._floor = stuck if world.gamma == 1 else -math.inf
+        playable = np.flatnonzero(world.reachable & ~self.model.terminal)
+        self._order = playable[np.argsort(-best[playable])]
+        self._has_ceiling = bool((best[playable] >= self._floor).all())
+        self._dismiss: Callable[..., bool] | None = None
+
+    @cached_property
+    def fewest_moves(self) -> float:
+        """In an episode, on average. NaN if none ends."""
+        moves = -float(scoring.quickest_plan(self.world).values[self.world.start])
+        return moves if moves > 0 else math.nan
+
+    def gap(self, value: float) -> float:
+        """As a share of the optimal value."""
+        return float(np.maximum((self.optimal - value) / self._scale, 0.0))
+
+    def is_near(self, policy: Counts) -> bool:
+        """A few backups dismiss most policies, with no need for a linear solve."""
+        if self._has_ceiling and policy.max() < scoring.AT_RANDOM:
+            needed = self.optimal - (NEAR_ENOUGH + ROUNDING) * self._scale
+            limits = self._best.copy(), self._order, self._floor, self.world.start, needed
+            arguments = (self.model, policy.astype(np.int64), self.world.gamma, *limits)
+            self._dismiss = self._dismiss or compiled(falls_short, arguments, SOURCES)
+            if self._dismiss(*arguments):
+                return False
+        return self.gap(scoring.policy_value(self.world, policy)) <= NEAR_ENOUGH

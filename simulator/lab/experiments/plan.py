@@ -1,0 +1,126 @@
+"""What an experiment consists of."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from agents.catalogue import AnyKind
+from agents.parameters import Value
+from simulator.world.formats import world_to_toml
+from simulator.world.world import World
+
+from ..plugins import Plugin
+
+MOST_RUNS = 100_000
+ROOT = Path(__file__).parents[3]
+Chosen = Mapping[str, Value]
+
+
+def spelled(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value:.12g}"
+
+
+def spelled_out(settings: Chosen) -> list[str]:
+    return [f"{name}={spelled(value)}" for name, value in settings.items()]
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A maze under one choice of the rules that are swept."""
+
+    maze: str
+    swept: Chosen
+    world: World
+
+    @property
+    def label(self) -> str:
+        return " ".join([self.maze, *spelled_out(self.swept)])
+
+    @cached_property
+    def text(self) -> str:
+        return world_to_toml(self.world)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.text.encode())
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """An agent under one choice of the settings that are swept."""
+
+    agent: str
+    swept: Chosen
+    kind: AnyKind
+    settings: Chosen  # all that are chosen, swept or not
+
+    @property
+    def label(self) -> str:
+        return " ".join([self.agent, *spelled_out(self.swept)])
+
+    @cached_property
+    def description(self) -> dict[str, object]:
+        """All that decides how it behaves."""
+        kind, settings = self.kind, self.settings
+        files = sorted(settings.keys() - kind.without_sources(settings).keys())
+        return {
+            "agent": kind.name,
+            "settings": dict(sorted(settings.items())),
+            "reads": [digest_of(Path(str(settings[name])).read_bytes()) for name in files],
+            "plugin": kind.digest if isinstance(kind, Plugin) else None,
+        }
+
+
+class Job(NamedTuple):
+    """One run, as plain text and numbers that any worker can read."""
+
+    world: str
+    orders: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class Experiment:
+    places: Sequence[Place]
+    entries: Sequence[Entry]
+    seeds: range
+    length: Mapping[str, int]  # as `Run.advance` takes it
+    sweeps: Mapping[str, Sequence[Value]]
+
+    def pairs(self) -> Iterator[tuple[Place, Entry]]:
+        return ((place, entry) for place in self.places for entry in self.entries)
+
+    def keys(self, place: Place, entry: Entry) -> list[str]:
+        """One for each seed. Runs with the same key have the same result."""
+        decisive = [code_digest(), place.digest, entry.description, self.length]
+        shared = digest_of(json.dumps(decisive).encode())
+        return [f"{shared}-{seed}" for seed in self.seeds]
+
+    def jobs(self) -> dict[str, Job]:
+        jobs = {}
+        for place, entry in self.pairs():
+            orders = {**entry.description, "length": self.length, "code": code_digest()}
+            if isinstance(kind := entry.kind, Plugin):
+                orders |= {"path": str(kind.path), "source": base64.b64encode(kind.source).decode()}
+            text = json.dumps(orders)
+            for key, seed in zip(self.keys(place, entry), self.seeds, strict=True):
+                jobs[key] = Job(place.text, text, seed)
+        return jobs
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+@cache
+def code_digest() -> str:
+    """Of the code that a run depends on. It is the same in a checkout and installed."""
+    folders = ("agents", "simulator/world", "simulator/lab")
+    files = (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    code = "".join(path.read_text("utf-8") for path in sorted(files, key=Path.as_posix))
+    return digest_of(code.replace("from mazebot.", "from ").encode())

@@ -1,0 +1,1 @@
+"""Runs a micromouse solver that was written for the mms simulator."""

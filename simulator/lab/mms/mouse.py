@@ -1,0 +1,140 @@
+"""The protocol, with no I/O: a line comes in, the mouse acts, and a reply may go out."""
+
+import numpy as np
+
+from simulator.world.maze import Cell, Direction, WorldError
+from simulator.world.specials import Pit
+from simulator.world.world import World
+
+from .markings import Markings
+from .stats import Stats
+
+SENSORS = {"wallFront": 0, "wallRight": 1, "wallBack": 2, "wallLeft": 3}
+TURNS = {"turnRight": 1, "turnRight90": 1, "turnLeft": -1, "turnLeft90": -1}
+MARKS = {"setWall": 3, "clearWall": 3, "setColor": 3, "clearColor": 2, "clearText": 2}
+OFF_THE_GRID = (
+    "moveForwardHalf",
+    *(f"turn{side}45" for side in ("Left", "Right")),
+    *(f"wall{end}{side}" for end in ("Front", "Back") for side in ("Left", "Right")),
+)
+
+
+class SolverError(WorldError):
+    """The solver cannot go on. The message names the cause."""
+
+
+class Mouse:
+    """It starts facing north. Unlike an agent's robot, it stays where it is at the goal."""
+
+    def __init__(self, world: World, seed: int = 0) -> None:
+        self.world, self.rng = world, np.random.default_rng(seed)
+        self.state, self.heading = world.start, Direction.NORTH
+        self.markings, self.stats = Markings(), Stats()
+        self.visited = {world.start}
+        self.moves = self.crashes = 0
+        self.efforts = 0  # moves, turns and crashes: all that takes a real mouse time
+        self.moves_to_goal: int | None = None
+        self.was_reset = False
+        self._enter(world.at(0))
+
+    @property
+    def cell(self) -> Cell:
+        return self.world.maze.cell(self.state)
+
+    def obey(self, line: str) -> str | None:
+        try:
+            return self._obey(line)
+        except SolverError:
+            raise
+        except ValueError:
+            raise SolverError(f"the solver sent {line[:60]!r}, whose numbers are wrong") from None
+
+    def _obey(self, line: str) -> str | None:
+        maze = self.now.maze
+        match line.split():
+            case []:
+                pass
+            case ["mazeWidth" | "mazeHeight" as side]:
+                return str(maze.width if side == "mazeWidth" else maze.height)
+            case [sensor, *reach] if sensor in SENSORS and len(reach) <= 1:
+                return str(self._senses(self.heading.turned(SENSORS[sensor]), count(reach))).lower()
+            case ["moveForward", *cells] if len(cells) <= 1:
+                return "ack" if self._drive(count(cells)) else "crash"
+            case [turn] if turn in TURNS:
+                self.heading, self.efforts = self.heading.turned(TURNS[turn]), self.efforts + 1
+                self.stats.add(turns=1)
+                return "ack"
+            case ["setText", x, y, *words]:
+                text = line.split(None, 3)[3] if words else ""
+                self.markings.mark("setText", (int(x), int(y)), text.rstrip(), maze)
+            case [mark, x, y, *detail] if MARKS.get(mark) == 2 + len(detail):
+                self.markings.mark(mark, (int(x), int(y)), "".join(detail), maze)
+            case ["clearAllColor"]:
+                self.markings.colours.clear()
+            case ["clearAllText"]:
+                self.markings.texts.clear()
+            case ["wasReset"]:
+                return str(self.was_reset).lower()
+            case ["ackReset"]:
+                self.state, self.heading, self.was_reset = self.world.start, Direction.NORTH, False
+                self.stats.reset()
+                return "ack"
+            case ["getStat", name]:
+                return f"{self.stats.named(name):.10g}"
+            case [command, *_] if command in OFF_THE_GRID:
+                raise SolverError(
+                    f"the solver sent {command}, but this grid has no half cells and no diagonals"
+                )
+            case _:
+                raise SolverError(
+                    f"the solver sent an unknown command, {line[:60]!r}. "
+                    "If that is a message for you, print it to standard error"
+                )
+        return None
+
+    def _senses(self, side: Direction, half_cells: int) -> bool:
+        """Whether any wall is within reach."""
+        state, neighbours = self.state, self.now.maze.neighbours
+        for _ in range((half_cells + 1) // 2):
+            if neighbours[state, side] == state:
+                return True
+            state = neighbours[state, side]
+        return False
+
+    def _drive(self, cells: int) -> bool:
+        """False if a wall stopped it. A command cannot be longer than the maze."""
+        maze, first, arrived = self.world.maze, self.moves, False
+        if self.state == self.world.start:
+            self.stats.begin_run()
+        for _ in range(min(cells, max(maze.width, maze.height))):
+            if self._senses(self.heading, 1):
+                break
+            self._move()
+            arrived |= bool(maze.is_goal[self.state])
+        driven = self.moves - first
+        self.stats.add(cells=driven)
+        if arrived:
+            self.stats.finish_run()
+        self.crashes += driven < cells
+        self.efforts += max(driven, 1)
+        return driven == cells
+
+    def _move(self) -> None:
+        self.state = int(self._table.move(self.state, self.heading, self.rng).state)
+        self.moves += 1
+        self.visited.add(self.state)
+        if self.world.maze.is_goal[self.state] and self.moves_to_goal is None:
+            self.moves_to_goal = self.moves
+        if isinstance(self.world.maze.specials.get(self.cell), Pit):
+            raise SolverError("the mouse fell into the pit at {},{}".format(*self.cell))
+        if self.moves == self.now.next_change(0):
+            self._enter(self.now.at(self.moves))
+
+    def _enter(self, stage: World) -> None:
+        self.now, self._table = stage, stage.dynamics
+
+
+def count(words: list[str]) -> int:
+    if (number := int(words[0]) if words else 1) < 1:
+        raise ValueError(number)
+    return number

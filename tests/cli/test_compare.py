@@ -1,0 +1,178 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+from simulator.lab.experiments import workers
+from tests.support import ROOT
+
+SMALL = ("cliff", "--agent", "q-learning", "--steps", 4000)
+TEMPLATE = (ROOT / "assets" / "templates" / "my_agent.py").read_text()
+REAL_PROCESSES = workers.processes
+
+
+@pytest.fixture(autouse=True)
+def made(monkeypatch, tmp_path):
+    """The seeds of the runs made. A thread stands in for processes, which start slowly."""
+    seeds = []
+
+    def work(world, orders, seed):
+        seeds.append(seed)
+        return workers.work_here(world, orders, seed)
+
+    @contextmanager
+    def thread(count):
+        with ThreadPoolExecutor(1) as executor:
+            yield workers.Workers(executor, work)
+
+    monkeypatch.setattr(workers, "processes", thread)
+    monkeypatch.chdir(tmp_path)
+    return seeds
+
+
+def rows(folder):
+    return list(csv.DictReader((folder / "results.csv").read_text().splitlines()))
+
+
+def test_a_row_is_what_train_gives(mazebot, tmp_path):
+    sweeps = ("--sweep", "alpha=0.2,0.9", "--sweep", "slip=0,0.1", "--figures", "svg")
+    result = mazebot("compare", *SMALL, "--agent", "rmax:k=2", *sweeps, "--seeds", 2, "--seed", 5)
+    assert "q-learning alpha=0.9" in result.out
+    found = {(r["agent"], r["alpha"], r["slip"], r["seed"]): r for r in rows(tmp_path / "results")}
+    assert len(found) == (2 + 1) * 2 * 2
+    assert found["rmax k=2", "", "0", "5"]["k"] == "2"
+    alone = mazebot("train", *SMALL, "--set", "alpha=0.9", "--slip", 0.1, "--seed", 6, "--json")
+    for column in ("episodes", "policy_value", "optimal_value"):
+        written = float(found["q-learning", "0.9", "0.1", "6"][column])
+        assert written == pytest.approx(alone.json[column], 1e-11)
+    assert (tmp_path / "results" / "curves.png").read_bytes().startswith(b"\x89PNG")
+    assert "q-learning on " in (tmp_path / "results" / "heatmap.svg").read_text()
+
+
+def test_any_number_of_processes_gives_the_same_file(mazebot, tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(TEMPLATE)
+    experiment = ("compare", *SMALL, "--agent", "mine.py", "--seeds", 4)
+    assert mazebot(*experiment, "--out", "one").status == 0
+    monkeypatch.setattr(workers, "processes", REAL_PROCESSES)
+    assert mazebot(*experiment, "--out", "two", "--jobs", 2).status == 0
+    assert rows(tmp_path / "one") == rows(tmp_path / "two")
+
+
+def test_the_folder_repeats_the_experiment_but_runs_no_code_unasked(mazebot, tmp_path):
+    (tmp_path / "mine.py").write_text("open('ran', 'w').close()\n" + TEMPLATE)
+    options = ("--slip", 0.1, "--set", "epsilon=0.3", "--sweep", "gamma=0.9,1", "--seeds", 2)
+    mazebot("compare", *SMALL, "--agent", "mine.py:alpha=0.7", *options, "--out", "a")
+    (tmp_path / "ran").unlink()
+    (tmp_path / "mine.py").unlink()
+    refused = mazebot("compare", "a/experiment.toml", "--out", "b")
+    assert (refused.status, "--plugin" in refused.err) == (2, True)
+    assert not (tmp_path / "ran").exists()
+    mazebot("compare", "a/experiment.toml", "--plugin", "a/agents/mine.py", "--out", "b")
+    assert rows(tmp_path / "a") == rows(tmp_path / "b")
+
+
+def test_a_file_is_read_as_people_write_it_and_options_win(mazebot, tmp_path):
+    text = "mazes = 'cliff'\r\nagents = ['q-learning']\r\nsteps = 1e3\r\nseeds = 9\r\nslip = 0.5"
+    (tmp_path / "e.toml").write_text(text, "utf-8-sig")
+    assert mazebot("compare", "e.toml", "--seeds", 1, "--slip", 0).status == 0
+    ((row),) = rows(tmp_path / "results")
+    assert (row["steps"], row["optimal_value"]) == ("1000", "-13")
+
+
+def test_only_missing_runs_are_made_and_other_settings_never_mix_in(mazebot, tmp_path, made):
+    mazebot("compare", *SMALL, "--seeds", 3)
+    ledger, before = tmp_path / "results" / "runs.txt", rows(tmp_path / "results")
+    ledger.write_bytes(ledger.read_bytes()[:-20])  # as a power cut leaves it
+    made.clear()
+    mazebot("compare", *SMALL, "--seeds", 4)
+    assert made == [2, 3]
+    assert rows(tmp_path / "results")[:3] == before
+    for change in (("--set", "alpha=0.1"), ("--stall", 0.1), ("--steps", 10)):
+        refused = mazebot("compare", *SMALL, "--seeds", 4, *change)
+        assert (refused.status, "4 runs with other settings" in refused.err) == (2, True)
+    mazebot("compare", *SMALL, "--seeds", 2, "--steps", 10, "--force")
+    assert [row["steps"] for row in rows(tmp_path / "results")] == ["10", "10"]
+
+
+def test_an_edited_plugin_is_another_experiment(mazebot, tmp_path):
+    for status, source in ((0, TEMPLATE), (2, TEMPLATE.replace("0.5", "0.6"))):
+        (tmp_path / "mine.py").write_text(source)
+        assert mazebot("compare", "cliff", "--agent", "mine.py", "--steps", 50).status == status
+
+
+def test_somebody_elses_results_are_left_alone(mazebot, tmp_path):
+    (tmp_path / "results.csv").write_text("mine")
+    assert mazebot("compare", *SMALL, "--out", ".").status == 2
+    assert (tmp_path / "results.csv").read_text() == "mine"
+
+
+def test_names_stay_text(mazebot, tmp_path):
+    (tmp_path / "=$1^_$[b].txt").write_text("o---o---o\n| S   G |\no---o---o\n")
+    (tmp_path / "_[red]$^$.py").write_text(TEMPLATE)
+    result = mazebot("compare", "=$1^_$[b].txt", "--agent", "_[red]$^$.py", "--episodes", 3)
+    assert (result.status, "_[red]$^$.py" in result.out) == (0, True)
+    assert rows(tmp_path / "results")[0]["maze"] == "'=$1^_$[b]"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--sweep", "k=1,2"], "none of these agents has a setting 'k'"),
+        (["--sweep", "alpha=0.1,7"], "alpha must be"),
+        (["--sweep", "alpha"], "KEY=V1,V2"),
+        (["--sweep", "slip=0,2"], "chance from 0 to 1"),
+        (["--sweep", "alpha=0.1", "--set", "alpha=0.2"], "swept, and given again"),
+        (["--seeds", 10**9], "the limit is"),
+        (["--episodes", 3], "not both"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_written(mazebot, tmp_path, arguments, cause):
+    result = mazebot("compare", *SMALL, *arguments)
+    assert (result.status, cause in result.err, result.err.count("\n")) == (2, True, 1)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("sedes = 3", "no key 'sedes'"), ("seeds = 'many'", "many"), ("set = 3", "table"), ("[", "")],
+)
+def test_a_bad_file_is_named(mazebot, tmp_path, text, cause):
+    (tmp_path / "e.toml").write_text(f"mazes = ['cliff']\n{text}\n")
+    result = mazebot("compare", "e.toml")
+    assert result.status == 2
+    assert result.err.startswith("mazebot: e.toml: ")
+    assert cause in result.err
+
+
+def test_ctrl_c_keeps_the_finished_runs_and_leaves_no_worker(mazebot, tmp_path, made):
+    stalls = "import os, time\n" + TEMPLATE.replace(
+        "        values =",
+        "        while rng.bit_generator.seed_seq.entropy > 1 and not os.path.exists('go'):\n"
+        "            time.sleep(1)\n        values =",
+    )
+    (tmp_path / "mine.py").write_text(stalls)
+    experiment = ["compare", "cliff", "--agent", "mine.py", "--steps", "99", "--seeds", "4"]
+    command = [sys.executable, ROOT / "main.py", *experiment, "--jobs", "2"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    try:
+        ledger = tmp_path / "results" / "runs.txt"
+        for _ in range(1200):
+            if ledger.exists() and ledger.read_text().count("\n") == 3:
+                break
+            time.sleep(0.1)
+        children = psutil.Process(process.pid).children()
+        os.killpg(process.pid, signal.SIGINT)
+        errors = process.communicate(timeout=60)[1]  # ends once every worker has let go of it
+    finally:
+        process.kill()
+    assert (process.returncode, "Traceback" in errors, len(children) >= 2) == (130, False, True)
+    (tmp_path / "go").touch()
+    assert mazebot(*experiment).status == 0
+    assert made == [2, 3]

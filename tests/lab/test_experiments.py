@@ -1,0 +1,59 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from simulator.lab import oracle, scoring
+from simulator.lab.experiments.judge import Judge
+from simulator.lab.experiments.measure import measure
+from simulator.lab.experiments.results import Group, mean_and_margin
+from simulator.lab.run import Run
+from simulator.lab.trial import Trial
+from simulator.world.formats import built_in_mazes, load_world
+from simulator.world.variation import varied
+
+
+@pytest.mark.parametrize("maze", ["rooms", "cliff", "blocking", "frozenlake-4x4"])
+def test_scores_are_the_windows(maze):
+    world = varied(load_world(maze), slip=0.1)
+    trial = Trial(Run.begin(world, "q-learning", 3))
+    trial.advance(150_000)
+    oracle.ask(trial.run.now)
+    oracle.worker.submit(int).result()
+    outcome = measure(Run.begin(world, "q-learning", 3), 150_000)
+    assert outcome.moves_until_near == trial.gaps.first_near(150_000)
+    assert outcome.wasted_moves == trial.run.curve.wasted_moves(oracle.fewest_moves(trial.run.now))
+
+
+@pytest.mark.parametrize("maze", built_in_mazes())
+def test_the_shortcut_agrees_with_the_exact_score(maze):
+    world, rng = varied(load_world(maze), slip=0.2), np.random.default_rng(0)
+    judge, best = Judge(world), scoring.solve(world).policy
+    for share in np.linspace(0, 0.5, 25) ** 2:
+        policy = np.where(rng.random(len(best)) < share, rng.integers(4, size=len(best)), best)
+        shortfall = judge.optimal - scoring.policy_value(world, policy)
+        assert judge.is_near(policy) == (shortfall <= 0.05 * (abs(judge.optimal) or 1))
+
+
+def test_the_band_is_students_interval():
+    samples = np.array([3.0, 9, 4, 7, 12])
+    mean, margin = mean_and_margin(samples)
+    assert (mean - margin, mean + margin) == pytest.approx(
+        stats.ttest_1samp(samples, 0).confidence_interval()
+    )
+    assert math.isnan(mean_and_margin(samples[:1])[1])
+
+
+def test_the_mean_curve_is_the_mean_of_the_episodes():
+    lengths, outcomes = [[], []], []
+    for seed, own in enumerate(lengths):
+        run = Run.begin(load_world("cliff"), "q-learning", seed)
+        run.on_episodes = lambda _, rows, own=own: own.extend(rows[:, 0])
+        outcomes.append(measure(run, episodes=60 + 500 * seed))
+    curve, first = Group(None, None, outcomes).curve, 0
+    for middle, moves in zip(curve.episodes, curve.moves, strict=True):
+        last = round(2 * middle - 1 - first)
+        assert moves == pytest.approx(np.mean([own[first:last] for own in lengths]))
+        first = last
+    assert first == 60
