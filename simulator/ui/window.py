@@ -55,7 +55,7 @@ class Window:
         self._held_keys: set[int] = set()
         self._awake_until = 0.0
         self._stale = True
-        self._look: object = None
+        self._looks: dict[tuple[float, str], Widgets] = {}
         self._scale = 0.0
         self._fit_canvas()
         display.set_icon(robot_picture(64, self.desk.canvas.theme.robot, 0))
@@ -217,11 +217,12 @@ class Window:
             self._scale = kept.scale
             self._grow_to(round(SMALLEST[0] * kept.scale), round(SMALLEST[1] * kept.scale))
             surface = self.display.get_surface()
-        scale = min(kept.scale, surface.width / SMALLEST[0], surface.height / SMALLEST[1])
-        if self._look != (scale, kept.theme):
-            self._look = scale, kept.theme
-            self.desk.canvas = Canvas(surface, scale, load_theme(kept.theme))
-            self.desk.widgets = Widgets(self.desk.canvas)
+        room = min(surface.width / SMALLEST[0], surface.height / SMALLEST[1])
+        look = min(kept.scale, max(int(room * 8) / 8, 0.5)), kept.theme
+        if look not in self._looks:  # kept, since the widget library never frees one
+            self._looks[look] = Widgets(Canvas(surface, look[0], load_theme(kept.theme)))
+        self.desk.widgets = self._looks[look]
+        self.desk.canvas = self.desk.widgets.canvas
         self.desk.canvas.surface = surface
 
     def _grow_to(self, width: int, height: int) -> None:

@@ -6,9 +6,10 @@ import random
 import pygame
 import pytest
 
+from simulator.ui import recording, window
 from simulator.ui.modes import edit
 from simulator.ui.panels import link
-from simulator.ui.sheets import files, gallery
+from simulator.ui.sheets import files, gallery, help
 from tests.ui.user import drag_events, key_events
 
 INPUTS = int(os.environ.get("MAZEBOT_MONKEY", "4000"))
@@ -26,17 +27,20 @@ KEYS = [
 
 @pytest.fixture
 def fenced(tmp_path, monkeypatch):
-    """Keeps the monkey away from real ports and other folders, and its mazes small."""
+    """Keeps the monkey away from real ports and other folders, and its mazes and window small."""
     browse = files.FileSheet.browse
     monkeypatch.setattr(files.FileSheet, "browse", lambda sheet, folder: browse(sheet, tmp_path))
     monkeypatch.setattr(link, "list_ports", list)
+    monkeypatch.setattr(recording, "FRAMES", 3)
+    for module in (window, help):
+        monkeypatch.setattr(module, "SCALES", (1.0, 1.25))
     for module in (edit, gallery):
         monkeypatch.setattr(module, "SIDES", (2, 3, 5, 8, 13, 40))
 
 
 def random_input(luck, person):
-    window, desk = person.window, person.desk
-    width, height = window.display.size
+    display, desk = person.window.display, person.desk
+    width, height = display.size
 
     def pixel():
         if luck.random() < 0.6:
@@ -52,7 +56,7 @@ def random_input(luck, person):
         return drag_events(pixels, luck.choice([1, 1, 1, 1, 1, 2, 3]))
     if kind < 0.995:
         return [pygame.Event(pygame.MOUSEWHEEL, x=0, y=luck.choice([-3, -1, 1, 4]))]
-    window.display.size = luck.randint(1024, 1500), luck.randint(640, 950)
+    display.size = luck.randint(1024, 1500), luck.randint(640, 950)
     return []
 
 
