@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .options import given
 from .output import describe, plan_fields, print_json, print_policy
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def print_report(run: "Run", seconds: float, as_json: bool) -> None:
+    from agents.insight import FollowsPolicy
     from simulator.lab import scoring
     from simulator.lab.plugins import check_values, has_values
 
@@ -21,17 +23,30 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     learned = scoring.greedy_plan(world, agent)
     value = scoring.policy_value(world, learned.policy)
     optimal = float(scoring.solve(world).values[world.start])
+    error = None
+    if isinstance(agent, FollowsPolicy):
+        error = scoring.policy_error(world, agent.policy_chances(), agent.estimates())
     if as_json:
         scores = {"policy_value": value, "optimal_value": optimal, "seconds": seconds}
         fields = plan_fields(world, learned)
         if not has_values(agent):
             fields["values"] = [[None] * world.maze.width] * world.maze.height
-        print_json(totals_of(run) | fields | scores)
+        print_json(totals_of(run) | fields | scores | given(estimate_error=error))
         return
     print_policy(world, learned)
     click.echo(f"{kind.title} on {describe(world)}")
     click.echo(work_done(run, seconds))
-    click.echo(f"Greedy policy {value:.6g}, best possible {optimal:.6g}{verdict(value, optimal)}")
+    if error is None:
+        click.echo(
+            f"Greedy policy {value:.6g}, best possible {optimal:.6g}{verdict(value, optimal)}"
+        )
+    else:
+        estimate = learned.values[world.start]
+        click.echo(
+            f"Its policy is worth {value:.6g} at the start, and it estimates {estimate:.6g}."
+        )
+        if not math.isnan(error):
+            click.echo(f"Root mean square error over the cells: {error:.3g}.")
 
 
 def totals_of(run: "Run | GymRun") -> dict[str, object]:

@@ -31,10 +31,9 @@ def begin_gym_run(
     from simulator.lab.plugins import kind_named
 
     for name, value in asdict(options).items():
+        option = "goal" if name == "goals" else name
         if name != "gamma" and value not in (None, ()) and value is not False:
-            raise click.UsageError(
-                f"{maze} has its own rules: leave out --{name.replace('ls', 'l')}"
-            )
+            raise click.UsageError(f"{maze} has its own rules: leave out --{option}")
     kind = kind_named(agent or "q-learning")
     return GymRun(maze.removeprefix(PREFIX), kind, seed, dict(settings), options.gamma)
 

@@ -31,3 +31,10 @@ def test_training_in_parts_equals_the_command(mazebot, tmp_path):
 def test_bad_arguments_are_value_errors(arguments):
     with pytest.raises(ValueError, match=r"steps|alpha"):
         api.train(BEND, **arguments)
+
+
+def test_a_passive_agent_is_reported_by_its_error(mazebot):
+    passive = ("train", "cliff", "--agent", "passive-td", "--set", "policy=optimal", "--steps", 0)
+    expected = np.sqrt(np.mean(np.arange(1, 14) ** 2))  # it starts at 0 on a path of 13 moves
+    assert mazebot(*passive, "--json").json["estimate_error"] == pytest.approx(expected)
+    assert "worth -13 at the start, and it estimates 0." in mazebot(*passive).out

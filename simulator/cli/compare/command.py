@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
@@ -65,7 +66,7 @@ request_options = stacked(
 def request_in(path: Path, plugins: Sequence[str]) -> Request:
     """The file is read as a command line, so the same checks apply."""
 
-    def as_given(request: Request) -> Any:
+    def as_given(request: Request) -> None:
         found.append(request)
 
     found: list[Request] = []
@@ -153,6 +154,7 @@ def check_folder(
 def make_runs(
     wanted: Mapping[str, "Job"], ledger: "Ledger", jobs: int | None, cluster: str | None
 ) -> None:
+    from simulator.lab.background import in_background
     from simulator.lab.experiments import workers
 
     missing = {key: job for key, job in wanted.items() if key not in ledger.outcomes}
@@ -167,6 +169,7 @@ def make_runs(
             with ignoring_interrupts():  # which they inherit, while they start
                 count = min(jobs or workers.cores(), len(missing))
                 crew = stack.enter_context(workers.processes(count))
+        in_background(lambda: import_module("matplotlib.figure"))  # while the workers start
         bar = stack.enter_context(progress_bar("runs"))
         task = bar.add_task("Learning", total=len(wanted), completed=len(ledger.outcomes))
         try:

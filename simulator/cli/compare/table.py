@@ -13,6 +13,7 @@ from rich.text import Text
 
 from simulator.lab.curve import LEARNING_EPISODES
 from simulator.lab.experiments.results import Group, mean_and_margin
+from simulator.world.specials import Pit
 
 from ..output import describe
 
@@ -34,7 +35,9 @@ def print_table(groups: Sequence[Group]) -> None:
     click.echo("Means ± 95% confidence; the moves until within 5% of optimal are a median.")
     click.echo(f"Wasted: moves beyond the best possible in the first {LEARNING_EPISODES} episodes.")
     if any(is_cut_short(group) for group in groups):
-        click.echo(f"* Some runs finished fewer than {LEARNING_EPISODES}, so this is too low.")
+        click.echo(f"* Some runs finished fewer than {LEARNING_EPISODES}, and count only those.")
+    if any(group.place.world.maze.is_a(Pit).any() for group in groups):
+        click.echo("A pit ends an episode early, so wasted moves can be negative.")
 
 
 def is_cut_short(group: Group) -> bool:

@@ -12,8 +12,10 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
+from simulator.world.rewards import Pay
+
 from ..exports import FIGURE_COLOURS, plain
-from .plan import Experiment, spelled
+from .plan import Experiment, Place, spelled
 from .results import Group
 
 MOST_ROWS = 6
@@ -70,11 +72,7 @@ def rows_of(titles: Sequence[str], note: str) -> tuple[Figure, list[SubFigure]]:
 def curves_figure(experiment: Experiment, groups: Sequence[Group]) -> Figure:
     """A row for each maze."""
     fields = [list(field) for _, field in groupby(groups, lambda group: group.place)]
-    titles = [
-        f"{field[0].place.maze}: {field[0].place.world.actuators.describe()}, "
-        f"reward {field[0].place.world.reward}, γ = {field[0].place.world.gamma:g}"
-        for field in fields
-    ]
+    titles = [title_of(field[0].place) for field in fields]
     seeds = len(experiment.seeds)
     note = f"Means of {seeds} seeds, with 95% confidence bands." if seeds > 1 else "One seed."
     if len(experiment.entries) > len(FIGURE_COLOURS):
@@ -99,6 +97,12 @@ def curves_figure(experiment: Experiment, groups: Sequence[Group]) -> Figure:
     return figure
 
 
+def title_of(place: Place) -> str:
+    world = place.world
+    reward = f"reward {world.reward}, " * (world.pay == Pay())
+    return f"{place.maze}: {world.actuators.describe()}, {reward}γ = {world.gamma:g}"
+
+
 def draw_learning(axes: Axes, field: Sequence[Group]) -> None:
     for group, colour in zip(field, FIGURE_COLOURS, strict=False):
         episodes, moves, low, high = group.curve
@@ -108,10 +112,11 @@ def draw_learning(axes: Axes, field: Sequence[Group]) -> None:
         low = np.maximum(low, moves / 3)  # a logarithmic axis has no place for 0
         axes.fill_between(episodes, low, high, color=colour, alpha=0.2, linewidth=0)
     if math.isfinite(best := field[0].outcomes[0].fewest_moves):
-        axes.axhline(best, color=BEST, linestyle="--", label=f"Best possible, {best:.4g}")
+        axes.axhline(best, color=BEST, linestyle="--", label=f"Optimal, {best:.4g}")
     if not any(len(group.curve.episodes) for group in field):
         axes.set(xlim=(1, 10), ylim=(1, 10 * best if best > 0 else 10))
-        say(axes, "Some seeds finished no episode")
+        is_endless = not field[0].place.world.episodic
+        say(axes, "This world has no ending" if is_endless else "Some seeds finished no episode")
     axes.set(xscale="log", yscale="log", xlabel="Episode", ylabel="Moves per episode")
     low_end, high_end = axes.get_ylim()
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high_end < 300 * low_end else (1,)))

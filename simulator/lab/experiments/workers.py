@@ -1,5 +1,6 @@
 """Where runs are made: in processes here, or on a Dask cluster. Both are plain executors."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -90,6 +91,8 @@ def processes(count: int) -> Iterator[Workers]:
 def cluster(address: str) -> Iterator[Workers]:
     from distributed import Client, KilledWorker
 
+    # It would add tracebacks to what we report in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     checkout = str(ROOT) if (ROOT / "mazebot").is_dir() else str(ROOT.parent)
 
     # Nested, so that it travels whole: the scheduler needs no mazebot, and a worker may have its
