@@ -36,7 +36,7 @@ def check_fits(world: World, kind: AnyKind, settings: Mapping[str, Value]) -> No
 def agent_bytes_per_cell(kind: AnyKind, settings: Mapping[str, Value]) -> float:
     def size(side: int) -> int:
         task = task_for(World(Maze.build(np.zeros((side, side), np.uint8))))
-        agent = Learner(kind, task, settings, np.random.default_rng(0)).agent
+        agent = Learner(kind, task, kind.without_sources(settings), np.random.default_rng(0)).agent
         return sum(array.nbytes for array in arrays_of(agent).values())
 
     return (size(32) - size(16)) / (32**2 - 16**2)

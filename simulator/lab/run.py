@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +12,12 @@ import numpy as np
 from agents.catalogue import AnyKind, find_kind
 from agents.compiled import compiled, is_compiled
 from agents.parameters import Value
-from agents.protocol import Agent, Floats, Step
+from agents.protocol import Agent, Floats, Step, Task
 from simulator.world.actuators import STILL
 from simulator.world.world import World
 
 from . import loop
-from .briefing import task_for
+from .briefing import task_for, true_model
 from .curve import Curve
 from .footprint import check_fits
 from .learner import Learner
@@ -123,11 +125,11 @@ class Run:
         self.progress = like._replace(moves=self.progress.moves, episodes=self.progress.episodes)
 
     def tune(self, changes: Mapping[str, Value]) -> None:
-        self.learner.tune(self.learner.settings.task, changes)
+        self.learner.tune(_with_truth(self.learner.settings.task, self.now), changes)
 
     def change_world(self, world: World) -> None:
         """To one of the same size. The agent keeps what it has learned."""
-        self.learner.tune(task_for(world), {})
+        self.learner.tune(_with_truth(task_for(world), world.at(self.progress.moves)), {})
         self.world = world
         if (self.now.no_footing | self.now.maze.is_terminal)[self.progress.state]:
             self.place(Progress(world.start))
@@ -192,6 +194,13 @@ class Run:
             if self.on_episodes:
                 self.on_episodes(before.episodes, self.notes.finished[:finished])
         self.publish(after)
+        if after.moves == self.world.next_change(before.moves):
+            self.tune({})
+
+
+def _with_truth(task: Task, now: World) -> Task:
+    """An agent that is given the true model gets that of the world as it stands."""
+    return replace(task, model=partial(true_model, now))
 
 
 def check_moves(rows: Floats, world: World) -> None:

@@ -56,6 +56,8 @@ class Snapshot:
 
 def transplanted(run: Run, world: World, seed: int) -> Run:
     """A new run in a world of the same size, with a copy of this one's agent."""
-    new = Run.begin(world, run.learner.kind, seed, run.learner.settings.chosen)
+    kind, chosen = run.learner.kind, run.learner.settings.chosen
+    new = Run.begin(world, kind, seed, kind.without_sources(chosen))
+    new.tune(chosen)
     copy_in(new.agent, arrays_of(run.agent))
     return new

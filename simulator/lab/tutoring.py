@@ -16,7 +16,8 @@ BATCH = 2**14  # a power of two, as the ring of recent moves has to be
 def replayed_moves(timeline: Timeline) -> Iterator[Floats]:
     """Nobody stores the moves: a second robot makes them again, a batch at a time."""
     origin = timeline.checkpoints[0]
-    run = Run.begin(lean(origin.world), timeline.run.learner.kind, settings=origin.snapshot.chosen)
+    kind = timeline.run.learner.kind
+    run = Run.begin(lean(origin.world), kind, settings=kind.without_sources(origin.snapshot.chosen))
     run.plain = timeline.run.plain
     double = Timeline(run, budget=0)
     double.events = timeline.events[: timeline.events_done]

@@ -124,3 +124,20 @@ def test_a_saved_table_is_read_once(name, setting):
     learner.tune(task, {"alpha": 0.1})
     assert learner.agent.action_values().argmax(axis=1).tolist() == [3, 1, 2]
     assert learner.kind.without_sources(learner.settings.chosen) == {"alpha": 0.1}
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"), [("passive-td", "policy_file"), ("q-learning", "prior_file")]
+)
+def test_a_run_resumes_without_the_file_that_it_began_from(mazebot, tmp_path, name, setting):
+    first, second = tmp_path / "first.mazebot", tmp_path / "second.mazebot"
+    teacher = mazebot("train", "welcome", "--steps", 50_000, "--save", first, "--json").json
+    command = "train", "welcome", "--agent", name, "--set", f"{setting}={first}", "--json"
+    whole = mazebot(*command, "--steps", 200).json
+    assert mazebot(*command, "--steps", 0).json["policy"] == teacher["policy"]
+    assert mazebot(*command, "--steps", 100, "--save", second).status == 0
+    first.unlink()
+    assert (
+        mazebot("train", "--resume", second, "--steps", 100, "--json").json["values"]
+        == whole["values"]
+    )

@@ -8,7 +8,7 @@ from simulator.lab import scoring
 from simulator.lab.run import Run
 from simulator.world.actuators import Actuators
 from simulator.world.formats import built_in_mazes, load_world
-from tests.agents.bench import trained
+from tests.agents.bench import shortfall, trained
 from tests.world.reference import random_world, typed
 
 both_methods = pytest.mark.parametrize("method", ["value-iteration", "policy-iteration"])
@@ -70,3 +70,13 @@ def test_a_changed_world_is_planned_again(method):
     run.change_world(typed("S#G/..."))
     run.advance(50)
     assert run.agent.action_values()[run.world.start].max() == -4
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"), [("planner", {}), ("passive-td", {"policy": "optimal"})]
+)
+def test_the_true_model_follows_scheduled_changes(name, settings):
+    run = trained(load_world("blocking"), name, 1100, **settings)
+    assert shortfall(run) < 1e-9
+    run.tune({})
+    assert shortfall(run) < 1e-9
