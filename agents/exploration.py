@@ -48,14 +48,28 @@ EXPLORATION_DECAY = Number(
     advanced=True,
 )
 PARAMETERS = (EPSILON, TEMPERATURE, EXPLORATION, EXPLORATION_DECAY)
+UNDECIDED = -1
 
 
 @compilable
 def best_value(values: Floats) -> float:
+    if len(values) == 4:  # in pairs, the comparisons need not wait for one another
+        return float(max(max(values[0], values[1]), max(values[2], values[3])))
     best: float = values[0]
     for action in range(1, len(values)):
         best = max(best, values[action])
     return best
+
+
+@compilable
+def sole_best_of_four(values: Floats) -> int:
+    """The usual case, with no branch for the processor to guess wrongly; else UNDECIDED."""
+    if len(values) != 4:
+        return UNDECIDED
+    best = best_value(values)
+    tied = int(values[0] == best) | int(values[1] == best) << 1
+    tied |= int(values[2] == best) << 2 | int(values[3] == best) << 3
+    return (tied >> 1) - (tied >> 3) if tied & (tied - 1) == 0 else UNDECIDED
 
 
 @compilable
@@ -114,8 +128,12 @@ class Exploration(NamedTuple):
             self.explored[0] = values[action] < best_value(values)
             return action
         luck = rng.random()
-        self.explored[0] = luck < amount
-        return int(luck / amount * len(values)) if luck < amount else best_action(values, rng)
+        exploring = self.explored[0] = luck < amount
+        best = sole_best_of_four(values)
+        if best == UNDECIDED and not exploring:
+            return best_action(values, rng)
+        at_random = int(min(luck / (amount + 1e-300), 1.0) * len(values))
+        return best + int(exploring) * (at_random - best)  # an `if` here is a tenth slower
 
     @property
     def reason(self) -> str:
