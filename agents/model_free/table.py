@@ -92,7 +92,7 @@ class Table(NamedTuple):
 
     def best_after(self, step: Step) -> float:
         """max Q(s′,·). Nothing follows an ending, but a cut-off is not one."""
-        return 0.0 if step.terminal else best_value(self.q[step.next_state])
+        return 0.0 if step.terminal else best_value(self.q[np.uintp(step.next_state)])
 
     def renew_if_stuck(self, step: Step) -> None:
         """Once α has decayed, a route that has closed would take an age to unlearn."""
