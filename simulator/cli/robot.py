@@ -15,7 +15,7 @@ from . import options as shared
 from .agent_options import GivenSettings, agent_options, parse_setting
 from .generate import parse_size
 from .output import check_replaceable, print_json
-from .sessions import open_session
+from .sessions import begin_session, open_session
 from .view import FIRST_MAZE, View, view_options
 
 if TYPE_CHECKING:
@@ -53,7 +53,6 @@ def robot_session(
     from simulator.lab.robot.mission import USUAL_AGENT, without_walls
     from simulator.lab.robot.virtual import with_hidden_walls
     from simulator.lab.saving import is_saved_run
-    from simulator.lab.session import Session
 
     options, seed = what["options"], what["seed"]
     if size and (maze or not options.goals):
@@ -65,8 +64,8 @@ def robot_session(
         floor = Maze.build(np.zeros(size[::-1], np.uint8), name="Unknown maze")
         world = options.applied_to(World(floor))
         world.check_learnable()
-        session = Session.begin(
-            world, what["agent"], seed, dict(what["settings"]), rewindable=False
+        session = begin_session(
+            world, seed, what["agent"], what["settings"], what["plugins"], False
         )
         return session, with_hidden_walls(world, seed)
     session = open_session(maze or FIRST_MAZE, **what, rewindable=False)
@@ -150,6 +149,7 @@ def robot(
     def arrange(window: "Window") -> None:
         from simulator.ui.modes.robot import RobotMode
 
+        window.desk.session.offer(session.kinds)
         mode = RobotMode(window.desk, connection, mission, truth)
         mode.pilot.drives_home = not carry
         window.modes.add(mode.title, lambda desk: mode)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from simulator.world.world import World
+
 from .agent_options import GivenSettings
 from .options import WorldOptions
 
@@ -23,15 +25,27 @@ def open_session(
     solvable: bool = True,
     rewindable: bool = True,
 ) -> "Session":
-    from simulator.lab.plugins import kind_named, load_plugin
     from simulator.lab.saving import is_saved_run
-    from simulator.lab.session import Session
 
     if is_saved_run(Path(maze)):
         return resume_session(Path(maze), options, seed, agent, settings, plugins, rewindable)
     world = options.load(maze)
     if solvable:
         world.check_learnable()
+    return begin_session(world, seed, agent, settings, plugins, rewindable)
+
+
+def begin_session(
+    world: World,
+    seed: int,
+    agent: str | None,
+    settings: GivenSettings,
+    plugins: tuple[str, ...],
+    rewindable: bool,
+) -> "Session":
+    from simulator.lab.plugins import kind_named, load_plugin
+    from simulator.lab.session import Session
+
     loaded = [*map(load_plugin, plugins)]
     kind = kind_named(agent or "q-learning", loaded)
     session = Session.begin(world, kind, seed, dict(settings), rewindable)

@@ -37,6 +37,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--save", type=FILE, help="Keep the run, also when it is interrupted.")
 @click.option("--resume", type=FILE, help="Go on from a saved run; the length counts from there.")
 @click.option("--log", type=FILE, help="Write a CSV of the episodes.")
+@click.option("--teach", type=FILE, help="Learn from a real robot's journal first.")
 @shared.force_option
 @shared.json_option
 def train(
@@ -46,6 +47,7 @@ def train(
     save: Path | None,
     resume: Path | None,
     log: Path | None,
+    teach: Path | None,
     force: bool,
     as_json: bool,
     **what: Any,
@@ -54,12 +56,15 @@ def train(
 
     MAZE can also be a Gymnasium environment, such as gym:Blackjack-v1: 300,000 moves.
     """
+    from simulator.lab.robot.journal import lessons_for, read_journal
     from simulator.lab.saving import attributes_of, is_superseded, save_session
 
     length = shared.run_length(steps, episodes)
     if maze and maze.startswith(PREFIX):
-        if save or resume:
-            raise click.UsageError(f"a saved run holds a maze, so {maze} has no --save or --resume")
+        if save or resume or teach:
+            raise click.UsageError(
+                f"--save, --resume and --teach need a maze, and {maze} is not one"
+            )
         with redirect_stdout(sys.stderr):
             gym_run = begin_gym_run(maze, **what)
         with logging_to(log, gym_run, force):
@@ -68,6 +73,8 @@ def train(
         return
     with redirect_stdout(sys.stderr):  # what a plug-in prints is not a result
         session = session_for(maze, resume, **what)
+        if teach:
+            session.run.teach(lessons_for(session.run, read_journal(teach)))
     if save:
         if log and log.resolve() == save.resolve():
             raise click.UsageError("--save and --log need different files")

@@ -75,6 +75,7 @@ def race(view: View, agents: tuple[str, ...], settings: GivenSettings, **what: A
         rival for rival in USUAL_FIELD if len(field) == 1 and rival.kind is not field[0].kind
     ][:1]
     session = open_session(**what)
+    session.offer([entrant.kind for entrant in field])
     options = what["options"]
     given_faults = {options.slip, options.reverse, options.stall} != {None}
     world = session.world if given_faults else with_faults(session.world)

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,19 +37,6 @@ VERSION = 1
 SUFFIX = ".mazebot"
 CONTENTS = "mazebot.json"
 LARGEST_ATTRIBUTES = 500_000_000  # bytes of JSON, for one plain plug-in
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    ArithmeticError,
-    AttributeError,
-    RuntimeError,
-    MemoryError,
-    OSError,
-)
 
 
 class Kept(NamedTuple):
@@ -190,7 +176,7 @@ def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Any]]:
                 yield archive, contents
         except WorldError as error:
             raise WorldError(f"{path}: {error}") from None
-        except DAMAGE as error:
+        except Exception as error:  # zip, JSON and numpy each fail in many ways
             raise WorldError(
                 f"{path}: the saved run is damaged ({error}). Use another copy"
             ) from None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pygame
 
-from agents.catalogue import KINDS, AnyKind
+from agents.catalogue import AnyKind
 from agents.parameters import SettingError, Value
 from agents.protocol import Floats
 from simulator.lab.background import Worker
@@ -64,7 +64,7 @@ class Desk:
 
     @property
     def kinds(self) -> tuple[AnyKind, ...]:
-        return KINDS
+        return self.session.kinds
 
     def show(self, sheet: Sheet | None, focus: str | None = None) -> None:
         self.sheet, self.widgets.focus = sheet, focus
@@ -155,7 +155,8 @@ class Desk:
     def replace_session(self, make: Callable[[], Session | None]) -> None:
         """`make` gives a new session, or starts the present one over."""
         with self.playback.hold():
-            self.session = make() or self.session
+            kinds, self.session = self.kinds, make() or self.session
+        self.session.offer(kinds)
         self.notice = None
         if self.document.has_draft:
             self.notify("Your edited maze is kept: it is first under Mazes.")

@@ -75,7 +75,9 @@ class Filing:
         def read() -> Session | World | Record:
             if is_journal(path):
                 return read_journal(path)
-            return saving.load_session(path) if saving.is_saved_run(path) else load_world(path)
+            if saving.is_saved_run(path):
+                return saving.load_session(path, plugins=[*self.desk.session.plugins.values()])
+            return load_world(path)
 
         self.desk.close_sheet()
         self.desk.later(read, partial(self._opened, path))

@@ -130,6 +130,10 @@ class Window:
         def rescale(step: int) -> None:
             kept.scale = stepped(kept.scale, SCALES, step)
 
+        def reload() -> None:
+            self.modes.current.reload()
+            self.desk.notify("Your agents were read from their files again, and start afresh.")
+
         def next_theme() -> None:
             kept.theme = THEMES[THEMES.index(kept.theme) - 1]
 
@@ -142,6 +146,11 @@ class Window:
             *self.modes.current.actions(),
             *(action for action, _ in self.modes.tabs()),
             *self._buttons(),
+            *(
+                [Action("Reload your agents", reload, "ctrl+r")]
+                if self.desk.session.plugins
+                else []
+            ),
             Action("Light or dark", next_theme, "ctrl+t"),
             Action("Larger", lambda: rescale(1), "ctrl+= ctrl+shift+= ctrl++"),
             Action("Smaller", lambda: rescale(-1), "ctrl+-"),

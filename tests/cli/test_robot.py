@@ -70,3 +70,14 @@ def test_however_it_ends_the_robot_stops_and_the_run_is_saved(tmp_path, mishap, 
             assert program.wait(60) == status
         assert not board.motors_on
     assert load_session(saved).kind.name == "q-learning"
+
+
+def test_any_teachable_agent_trains_from_a_journal(mazebot, tmp_path):
+    journal = tmp_path / "moves.csv"
+    mazebot(*VIRTUAL, "welcome", "--episodes", 30, "--journal", journal)
+    taught = ("train", "welcome", "--teach", journal, "--steps", 0, "--json")
+    assert (
+        mazebot(*taught, "--set", "alpha=1", "--set", "initial_value=-99").json["policy_value"]
+        == -14
+    )
+    assert "cannot learn" in mazebot(*taught, "--agent", "sarsa").err

@@ -104,3 +104,9 @@ def test_damage_gives_a_message_or_changes_nothing(saved, place, cut):
         assert everything(session.run) == everything(load_session(saved).run)
         return
     assert "damaged" in message.removeprefix(str(damaged)) or "not a saved run" in message
+
+
+def test_a_broken_array_header_is_damage(saved):
+    rewrite(saved, "run-0/visits.npy", lambda data: data.replace(b"), }", b"    "))
+    with pytest.raises(WorldError, match="damaged"):
+        load_session(saved)

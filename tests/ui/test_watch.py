@@ -12,7 +12,7 @@ from simulator.ui.maze_view.overlays import ERROR, POLICY, TRAIL, VALUE, Q
 from simulator.ui.panels.inspector import describe
 from simulator.ui.panels.last_move import tell
 from simulator.world.formats import load_world
-from tests.support import drawn
+from tests.support import ROOT, drawn
 
 CORRIDOR = """
 o---o---o---o
@@ -209,3 +209,23 @@ def test_the_wheel_zooms_on_the_cell_under_the_pointer(user):
     )
     assert person.mode.view.grid.cell > 2 * size
     assert person.mode.view.cell_at(spot) == (10, 5)
+
+
+def test_your_own_agent_is_in_the_menu_and_reloads(user, tmp_path):
+    template, path = (
+        (ROOT / "assets" / "templates" / "my_agent.py").read_text(),
+        tmp_path / "mine.py",
+    )
+    path.write_text(template)
+    person = user(agent=str(path))
+    person.press("1")
+    person.click("Agent")
+    person.click(person.desk.kinds[-1].title)
+    person.steps(50)
+    path.write_text(template + "\n1 / 0\n")
+    person.press("ctrl+r")
+    assert "mine.py" in person.notice
+    assert person.run.progress.moves == 50
+    path.write_text(template)
+    person.press("ctrl+r")
+    assert person.run.progress.moves == 0

@@ -16,6 +16,7 @@ from simulator.world.maze import Cell, Direction, Maze, WorldError, check_size
 from simulator.world.world import World
 
 from ..loop import MOVE_COLUMNS
+from ..run import Run
 
 VERSION = 1
 SIGNATURE = "# mazebot journal"
@@ -155,3 +156,10 @@ def lessons_in(record: Record, world: World) -> Floats:
     rows = [(*step_in(world, entry), motion_of(entry), entry.action) for entry in record.entries]
     table = np.array(rows, float).reshape(-1, MOVE_COLUMNS)
     return np.asarray(table[~world.dynamics.terminal[table[:, 0].astype(int)]])
+
+
+def lessons_for(run: Run, record: Record) -> Floats:
+    kind = run.learner.kind
+    if not kind.teachable:
+        raise WorldError(f"{kind.name} cannot learn from another's moves: choose another agent")
+    return lessons_in(record, run.world)

@@ -10,9 +10,8 @@ from pygame import Rect
 
 from agents.protocol import Agent
 from simulator.lab.playback import Playback
-from simulator.lab.robot.journal import Record, lessons_in
+from simulator.lab.robot.journal import Record, lessons_for
 from simulator.lab.session import Session
-from simulator.world.maze import WorldError
 
 from ..canvas import GAP, take_right
 from ..desk import Desk
@@ -48,11 +47,13 @@ class Mode(ABC):
         return False
 
     def take_journal(self, record: Record) -> None:
-        session = self.session
-        lessons, title = lessons_in(record, session.world), session.kind.title
-        if not session.kind.teachable:
-            raise WorldError(f"{title} cannot learn from another's moves: choose another agent.")
+        lessons = lessons_for(self.session.run, record)
         self.desk.teach(iter([lessons]), len(lessons))
+
+    def reload(self) -> None:
+        """Reads the user's own agents from their files again."""
+        with self.hold():
+            self.session.reload()
 
     def close(self) -> None:
         self.leave()

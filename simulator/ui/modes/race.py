@@ -74,6 +74,13 @@ class RaceMode(Mode):
             for trial in self.race.trials:
                 trial.change_world(world)
 
+    def reload(self) -> None:
+        super().reload()
+        plugins = self.session.plugins
+        self.line_up(
+            [each._replace(kind=plugins.get(each.kind.name, each.kind)) for each in self.race.field]
+        )
+
     def steer(self, side: Direction) -> None:
         """With a person in the race, each key press is one move for everyone."""
         if player := self.race.player:

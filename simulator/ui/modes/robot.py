@@ -188,6 +188,11 @@ class RobotMode(Mode):
             self.session.reset()
             self.session.run.place(before)
 
+    def reload(self) -> None:
+        before = self.session.run.progress
+        super().reload()
+        self.session.run.place(before)
+
     def take_journal(self, record: Record) -> None:
         with self.hold():
             if self.mission.body.cell:
