@@ -17,7 +17,7 @@ from pygame_gui.elements import UIButton, UITextEntryLine
 
 from .canvas import Canvas
 from .keys import Action, pressed_keys
-from .theme import BODY, LABEL, SMALL, Colour, Type
+from .theme import BODY, LABEL, SMALL, Colour, Type, blend
 from .widget_theme import widget_theme
 
 E = TypeVar("E", bound=UIElement)
@@ -104,7 +104,9 @@ class Widgets:
         look = look if action.enabled else "plain"
         hovered = self.area(name or action.label, rect, action, look).hovered
         inks = {"primary": theme.on_accent, "danger": theme.on_accent, "chip": theme.muted}
-        ink = inks.get(look, theme.text) if action.enabled else theme.solid
+        ink = (
+            inks.get(look, theme.text) if action.enabled else blend(theme.muted, theme.control, 0.5)
+        )
         if look == "bare":
             ink = theme.text if hovered else theme.accent_text
         self.canvas.text(action.label, rect.center, style, ink, "center", rect.width - 4)
@@ -176,6 +178,8 @@ class Widgets:
             entry.set_text(text)
         if entry.is_focused != (self.focus == name):
             self.manager.set_focus_set(entry if self.focus == name else None)
+            if entry.is_focused and not self.dragging:  # so that typing replaces the suggestion
+                entry.select_range = [0, len(text)]
         self.controls.append(Control(name, rect, entry, enter.do, type=typed))
         self._show(entry)
 

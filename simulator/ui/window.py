@@ -31,6 +31,7 @@ from .widgets import Widgets
 
 FRAME_RATE = 60
 SETTLING = 1.5  # seconds of drawing after the last change, for animations and tooltips
+DOZE = 0.03
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -176,10 +177,9 @@ class Window:
         )
 
     def _next_events(self) -> list[pygame.Event]:
-        """With nothing to animate, it sleeps until something happens."""
+        """With nothing to animate, it mostly sleeps."""
         if time.monotonic() > self._awake_until and not self._is_busy():
-            first = pygame.event.wait(250)
-            return [first, *pygame.event.get()] if first.type != pygame.NOEVENT else []
+            time.sleep(DOZE)  # pygame's own wait polls a thousand times a second
         return pygame.event.get()
 
     def _handle(self, event: pygame.Event) -> None:

@@ -34,7 +34,7 @@ def test_a_saved_run_opens_with_every_agent(user):
 def test_a_file_is_replaced_only_after_a_yes(user):
     Path("notes.toml").write_text("mine")
     person = user()
-    person.save("Maze", "notes.toml")
+    person.press("ctrl+s", *"notes.toml", "return")
     person.press("return")  # the focus is on Cancel
     assert Path("notes.toml").read_text() == "mine"
     person.press("return")
