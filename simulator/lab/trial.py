@@ -9,7 +9,7 @@ from .snapshot import size_of
 from .timeline import Event, Timeline
 
 # Bytes for snapshots. Small mazes get far more checkpoints than they need from the lesser amount.
-SMALL_HISTORY, WHOLE_HISTORY = 12_000_000, 160_000_000
+SMALL_HISTORY, WHOLE_HISTORY = 16_000_000, 160_000_000
 
 
 class Trial(Timeline):
@@ -33,7 +33,7 @@ class Trial(Timeline):
 
 
 def history_budget(run: Run, among: int) -> int:
-    return min(max(SMALL_HISTORY, 24 * size_of(run)), WHOLE_HISTORY // among)
+    return min(max(SMALL_HISTORY // among, 8 * size_of(run)), WHOLE_HISTORY // among)
 
 
 def share_history(trials: list[Trial]) -> None:

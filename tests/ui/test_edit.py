@@ -55,7 +55,8 @@ def test_cells_are_placed_by_pointer_and_by_keyboard(user):
     maze = person.run.world.maze
     assert maze.specials == {(1, 0): Teleport((2, 1)), (0, 1): Pit()}
     assert maze.start == (0, 2)
-    assert maze.shortest_path is None
+    person.settle()
+    assert person.mode.route.verdict(person.desk.canvas.theme)[0] == "The goal cannot be reached"
     person.press("6")
     person.drag([grid.centre((0, 1))], pygame.BUTTON_RIGHT)
     assert person.run.world.maze.shortest_path == 4

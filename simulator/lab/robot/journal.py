@@ -94,7 +94,8 @@ class Journal:
 
 def read_journal(path: Path) -> Record:
     """A line that a crash cut short is left out."""
-    first, *lines = read_limited(path).decode("utf-8-sig", "replace").splitlines() or [""]
+    text = read_limited(path).decode("utf-8-sig", "replace")
+    first, *lines = (text if text.endswith(("\n", "\r")) else text + TORN).splitlines()
     title = TITLE.match(first)
     if title is None:
         raise WorldError(f"{path} is not a journal: `mazebot robot` writes one")
@@ -108,12 +109,12 @@ def read_journal(path: Path) -> Record:
     )
     entries = []
     for number, line in enumerate(lines, 2):
-        fields = [field.strip('" ') for field in re.split("[,;\t]", line)]
+        fields = [field.strip('" ') for field in re.split("[,;\t]", line.removesuffix(TORN))]
         try:
-            if any(fields) and fields[0] != "time":
+            if any(fields) and fields[0].lower() != "time":
                 entries.append(parse_entry(fields, floor))
         except (ValueError, KeyError):
-            if not line.endswith(TORN) and number <= len(lines):
+            if not line.endswith(TORN):
                 raise WorldError(f"{path}: line {number} is not a move in this maze") from None
     return Record(floor, entries)
 

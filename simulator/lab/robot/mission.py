@@ -16,6 +16,8 @@ from ..folders import user_folder
 from ..loop import Progress
 from ..run import Run
 from ..session import Session
+from ..snapshot import transplanted
+from ..trial import Trial
 from .body import SerialBody
 from .journal import Journal, Record, lessons_in
 from .virtual import VIRTUAL, virtual_port
@@ -110,6 +112,22 @@ class Mission:
             self.body.witness(entry)
         if self.session.kind.teachable:
             self.run.teach(lessons)
+
+    def for_simulator(self) -> Session:
+        """A copy of the agent, with the measured faults and the ways that are known to be open."""
+        survey, seed = self.body.survey, self.session.seed
+        world = replace(self.session.world, maze=survey.charted(), actuators=survey.faults())
+        if world.obstacle():
+            raise WorldError("The robot has not found a way to the goal yet.")
+        return Session([Trial(transplanted(self.session.run, world, seed))], seed)
+
+    def adopt(self, trained: Run) -> None:
+        session = self.session
+        if trained.world.maze.walls.shape != session.world.maze.walls.shape:
+            raise WorldError("The simulator's maze is of another size than the robot's.")
+        check_physical(replace(trained.world, changes=()))
+        run = transplanted(trained, session.world, session.seed)
+        session.trial = session.trials[run.learner.kind.name] = Trial(run, rewindable=False)
 
     def _step_home(self) -> None:
         body, state = self.body, self.body.track.progress.state

@@ -1,15 +1,17 @@
 """Runs a mission on a thread of its own, so that the window never waits on the port."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from functools import partial
 
 from hardware import Robot, RobotError, Stopped
-from simulator.world.maze import Cell, Direction
+from simulator.world.maze import Cell, Direction, WorldError
 
 from ..background import Worker, in_background
 from ..narration import describe_error
+from ..session import Session
 from .mission import Mission
 
 CLOSING_SECONDS = 5
@@ -42,6 +44,16 @@ class Pilot:
     @property
     def can_move(self) -> bool:
         return self.mission.body.cell is not None and not self.is_busy
+
+    @contextmanager
+    def changing_agent(self) -> Iterator[Session]:
+        """Only between moves. Whichever agent comes out of it goes on from where the robot is."""
+        if self.is_busy:
+            raise WorldError("Pause the robot first.")
+        session = self.mission.session
+        before = session.run.progress
+        yield session
+        session.run.place(before)
 
     def connect(self, robot: Robot) -> None:
         self.disconnect()

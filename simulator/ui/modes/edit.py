@@ -1,45 +1,31 @@
 """Draw a maze, while the agent goes on learning in it."""
 
-from concurrent.futures import Future, wait
 from functools import partial
 
-import numpy as np
 import pygame
 from pygame import Rect
 
-from agents.parameters import decades
-from simulator.lab.background import Worker, result_of
 from simulator.lab.playback import Playback
 from simulator.world import editing
 from simulator.world.maze import LARGEST_SIDE, Cell, Direction, Maze
-from simulator.world.specials import STRONGEST_WIND
 from simulator.world.world import World
 
 from ..canvas import GAP, columns, take_right, take_top
 from ..desk import Desk
 from ..keys import Action
 from ..maze_view.camera import Grid
+from ..maze_view.route import RouteFinder
 from ..maze_view.view import MazeView
-from ..panels.controls import CHIPS_HEIGHT, PERCENTS, ROW_HEIGHT, about, slider
+from ..panels.controls import ROW_HEIGHT, about, slider
 from ..panels.inspector import ARROW_KEYS, neighbour
 from ..panels.transport import Transport
 from ..theme import SMALL, STRONG
 from . import tools
 from .mode import Mode
 from .stroke import Stroke
+from .toolbox import draw_toolbox
 
 SIDES = (*range(2, 33), 40, 48, 64, 100, 128, 200, 256, 320, 512, 1000, LARGEST_SIDE)
-AMOUNTS = (*(-stop for stop in reversed(decades(-1, 3))), 0, *decades(-1, 3))
-# For each tool that has one: the brush's setting, its label and its stops.
-AMOUNT_OF = {
-    tools.REWARD: ("prize", "Reward", AMOUNTS),
-    tools.PIT: ("penalty", "Reward", AMOUNTS),
-    tools.CLIFF: ("penalty", "Reward", AMOUNTS),
-    tools.WIND: ("strength", "Cells blown", tuple(range(1, STRONGEST_WIND + 1))),
-    tools.ICE: ("slip", "Chance of slipping", PERCENTS),
-    tools.DOOR: ("move", "At move", decades(1, 7)),
-}
-_router = Worker()
 
 
 class Edit(Mode):
@@ -52,7 +38,7 @@ class Edit(Mode):
         self.brush = tools.Brush()
         self.stroke: Stroke | None = None
         self.cursor: Cell | None = None  # for the keyboard
-        self._routing: tuple[Maze, Future[list[Cell] | None]] | None = None
+        self.route = RouteFinder()
         self._resizing: tuple[World, Maze] | None = None  # the world before, and the latest result
 
     @property
@@ -61,7 +47,7 @@ class Edit(Mode):
 
     @property
     def is_busy(self) -> bool:
-        return super().is_busy or bool(self._routing and not self._routing[1].done())
+        return super().is_busy or self.route.is_searching
 
     def leave(self) -> None:
         self._finish_stroke()
@@ -172,7 +158,7 @@ class Edit(Mode):
         panel = take_right(area, 340, GAP)
         self.draw_overlay_chips(take_top(area, 34), [run.agent])
         world = self.world if self.stroke else run.now
-        self._find_route(world.maze)
+        self.route.follow(world.maze)
         self.view.robot.follow(run, desk.seconds, self.transport.pace)
         grid = self.view.draw(
             desk.canvas,
@@ -182,30 +168,12 @@ class Edit(Mode):
             robot=run,
             shown=self.shown,
             named=False,
-            under_walls=self._draw_route,
+            under_walls=partial(self.route.draw, desk.canvas),
         )
         self._draw_pointer(grid)
-        self._draw_tools(take_top(panel, 262, GAP))
+        draw_toolbox(desk, take_top(panel, 262, GAP), self.brush, self._tool_actions())
         self._draw_maze_card(panel.move_to(height=min(panel.height, 250)), world)
         self.transport.draw(bar)
-
-    def _find_route(self, maze: Maze) -> None:
-        if self._routing is None or self._routing[0] is not maze:
-            if self._routing:
-                self._routing[1].cancel()
-            self._routing = maze, _router.submit(partial(editing.shortest_route, maze))
-            wait([self._routing[1]], timeout=0.004)  # enough for a small maze not to flicker
-
-    def _draw_route(self, grid: Grid) -> None:
-        route = result_of(self._routing[1]) if self._routing else None
-        if route and len(route) > 1:
-            cells, canvas = np.array(route), self.desk.canvas
-            points = (cells + 0.5) * (grid.cell, -grid.cell) + (grid.left, grid.bottom)
-            jumps = np.flatnonzero(np.abs(np.diff(cells, axis=0)).max(axis=1) > 1) + 1
-            width = round(min(max(grid.cell / 12, 1), canvas.px(5)))
-            for part in np.split(points, jumps):
-                line = [*part[:: max(int(1 / grid.cell), 1)].tolist(), part[-1].tolist()]
-                pygame.draw.lines(canvas.surface, canvas.theme.good, False, line, width)
 
     def _draw_pointer(self, grid: Grid) -> None:
         canvas, pointer = self.desk.canvas, self.desk.pointer
@@ -225,54 +193,10 @@ class Edit(Mode):
                 canvas.surface, canvas.theme.accent, grid.edge(wall, canvas.px(6)), 0, 3
             )
 
-    def _draw_tools(self, rect: Rect) -> None:
-        desk, brush = self.desk, self.brush
-        room, actions = desk.canvas.card(rect, "Tools"), self._tool_actions()
-        for first in range(0, len(actions), 4):
-            places = columns(take_top(room, 28, 6), 4, 6)
-            for place, (action, chosen) in zip(places, actions[first : first + 4], strict=True):
-                desk.widgets.button(
-                    place, action, "chosen_row" if chosen else "plain", f"Tool {action.label}"
-                )
-        desk.canvas.paragraph(
-            [(brush.tool.help, desk.canvas.theme.muted)], take_top(room, 38, 4), SMALL
-        )
-        if brush.tool in AMOUNT_OF:
-            name, label, stops = AMOUNT_OF[brush.tool]
-            slider(
-                desk,
-                take_top(room, ROW_HEIGHT),
-                about(label),
-                getattr(brush, name),
-                stops,
-                partial(setattr, brush, name),
-            )
-        if brush.tool is tools.WIND:
-            ways = [
-                (
-                    Action(side.name.title(), partial(setattr, brush, "wind", side)),
-                    side is brush.wind,
-                )
-                for side in Direction
-            ]
-            desk.widgets.chips(take_top(room, CHIPS_HEIGHT), ways)
-
     def _draw_maze_card(self, rect: Rect, world: World) -> None:
         desk, theme, maze = self.desk, self.desk.canvas.theme, world.maze
         room = desk.canvas.card(rect, "Maze")
-        verdict, colour = "Finding the way…", theme.muted
-        if self._routing and self._routing[1].done():
-            route = result_of(self._routing[1])
-            verdict = (
-                f"Shortest path: {len(route) - 1:,} moves"
-                if route
-                else "The goal cannot be reached"
-            )
-            verdict, colour = (
-                (verdict, theme.good if route else theme.danger)
-                if maze.goals
-                else ("It has no goal", theme.muted)
-            )
+        verdict, colour = self.route.verdict(theme)
         desk.canvas.text(verdict, take_top(room, 28).topleft, STRONG, colour)
         sizes = zip(columns(take_top(room, ROW_HEIGHT, 4), 2, 20), ("Width", "Height"), strict=True)
         for axis, (place, label) in enumerate(sizes):

@@ -1,27 +1,22 @@
 """Drive a real robot, by keyboard or by any agent."""
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
 import pygame
 from pygame import Rect
 
-from agents.catalogue import AnyKind
-from agents.parameters import Value
 from simulator.lab.playback import Playback
 from simulator.lab.robot.journal import Record
 from simulator.lab.robot.mission import (
     USUAL_AGENT,
     Connection,
     Mission,
-    check_physical,
     without_walls,
 )
 from simulator.lab.robot.pilot import Pilot
 from simulator.lab.session import Session
-from simulator.lab.snapshot import transplanted
-from simulator.lab.trial import Trial
 from simulator.world.actuators import Actuators
 from simulator.world.maze import Cell, Direction, WorldError
 from simulator.world.world import World
@@ -31,8 +26,7 @@ from ..desk import Desk
 from ..keys import Action
 from ..maze_view.overlays import POLICY, TRAIL, VALUE
 from ..maze_view.view import MazeView
-from ..panels.agent import agent_menu, all_settings
-from ..panels.controls import choice
+from ..panels.crew import draw_crew
 from ..panels.inspector import Inspector
 from ..panels.link import LinkCard, draw_rates, draw_traffic
 from ..panels.transport import open_bar
@@ -80,9 +74,7 @@ class RobotMode(Mode):
         return self.pilot.is_busy
 
     def hold(self) -> AbstractContextManager[object]:
-        if self.pilot.is_busy:
-            raise WorldError("Pause the robot first.")
-        return nullcontext()
+        return self.pilot.changing_agent()
 
     def _new_mission(self, known: bool) -> Mission:
         world = self.truth if known else without_walls(self.truth)
@@ -148,50 +140,17 @@ class RobotMode(Mode):
         else:
             self.pilot.move(side)
 
-    def _switch(self, kind: AnyKind) -> None:
-        with self.hold():
-            before = self.session.run.progress
-            self.session.switch(kind)
-            self.session.run.place(before)
-
-    def _tune(self, name: str, value: Value) -> None:
-        with self.hold():
-            self.session.run.tune({name: value})
-
     def _to_simulator(self) -> None:
-        """With the measured faults; an unknown maze goes as far as it has been charted."""
-        desk, survey = self.desk, self.mission.body.survey
-        world = replace(self.session.world, maze=survey.charted(), actuators=survey.faults())
-        if world.obstacle():
-            raise WorldError("The robot has not found a way to the goal yet.")
         with self.hold():
-            trial = Trial(transplanted(self.session.run, world, self.session.seed))
-        desk.replace_session(lambda: Session([trial], self.session.seed))
-        self._simulated = world.maze
-        desk.notify(f"Watch now has this maze and agent, with {world.actuators.describe()}.")
-
-    def _from_simulator(self) -> None:
-        theirs = self.desk.session.run
-        if theirs.world.maze.walls.shape != self.session.world.maze.walls.shape:
-            raise WorldError("The simulator's maze is of another size than the robot's.")
-        with self.hold():
-            check_physical(replace(theirs.world, changes=()))
-            run = transplanted(theirs, self.session.world, self.session.seed)
-            run.place(self.session.run.progress)
-            trial = self.session.trials[run.learner.kind.name] = Trial(run, rewindable=False)
-            self.session.trial = trial
-        self.desk.notify(f"The robot now has the simulator's {run.learner.kind.title}.")
-
-    def _fresh_agent(self) -> None:
-        with self.hold():
-            before = self.session.run.progress
-            self.session.reset()
-            self.session.run.place(before)
+            session = self.mission.for_simulator()
+        self.desk.replace_session(lambda: session)
+        self._simulated = session.world.maze
+        faults = session.world.actuators.describe()
+        self.desk.notify(f"Watch now has this maze and agent, with {faults}.")
 
     def reload(self) -> None:
-        before = self.session.run.progress
-        super().reload()
-        self.session.run.place(before)
+        with self.pilot.changing_agent() as session:
+            session.reload()
 
     def take_journal(self, record: Record) -> None:
         with self.hold():
@@ -270,7 +229,7 @@ class RobotMode(Mode):
         self.inspector.outline(self.view)
         link, agent = columns(take_top(panel, 236, GAP), 2)
         self.link.draw(link, self.pilot)
-        self._draw_agent(agent)
+        draw_crew(desk, agent, self.pilot, self.start_over)
         rates, traffic = columns(take_top(panel, max(panel.height * 0.48, 140), GAP), 2)
         copy = Action(
             "Copy to the simulator",
@@ -286,53 +245,6 @@ class RobotMode(Mode):
             run.world if body.survey.is_known else None,
         )
         self._draw_bar(open_bar(desk, bar))
-
-    def _draw_agent(self, rect: Rect) -> None:
-        desk, pilot, known = self.desk, self.pilot, self.mission.body.survey.is_known
-        room = desk.canvas.card(rect, "Agent")
-        desk.widgets.link(
-            (rect.right - 14, rect.top + 9),
-            all_settings(desk, lambda: self.session.run.learner, self._tune),
-            "topright",
-        )
-        agent_menu(desk, take_top(room, 32, 6), self.session.kind, self._switch)
-        sources = [
-            Action("Fresh", self._fresh_agent, help="This agent forgets what it has learned"),
-            Action(
-                "Simulator's",
-                self._from_simulator,
-                help="Use the agent from Watch: trained there, or opened from a saved run",
-            ),
-        ]
-        for place, action in zip(columns(take_top(room, 28, 12), 2, 6), sources, strict=True):
-            desk.widgets.button(place, action)
-        mazes = [
-            (
-                Action(
-                    "Known",
-                    partial(self.start_over, True),
-                    help="The maze in Watch. No move into its walls is sent",
-                ),
-                known,
-            ),
-            (
-                Action(
-                    "Unknown",
-                    partial(self.start_over, False),
-                    help="Only its size, start and goal, which Edit sets",
-                ),
-                not known,
-            ),
-        ]
-        choice(desk, take_top(room, 42, 10), "The maze's walls are", mazes)
-        ways = [
-            (
-                Action(label, partial(setattr, pilot, "drives_home", drives)),
-                drives == pilot.drives_home,
-            )
-            for label, drives in (("Drives back", True), ("Is carried", False))
-        ]
-        choice(desk, take_top(room, 42), "From the goal it", ways)
 
     def _draw_bar(self, room: Rect) -> None:
         desk, (place, go, *others) = self.desk, self._buttons()

@@ -1,0 +1,61 @@
+"""The editor's card of tools, with the chosen one's settings."""
+
+from functools import partial
+
+from pygame import Rect
+
+from agents.parameters import decades
+from simulator.world.maze import Direction
+from simulator.world.specials import STRONGEST_WIND
+
+from ..canvas import columns, take_top
+from ..desk import Desk
+from ..keys import Action
+from ..panels.controls import CHIPS_HEIGHT, PERCENTS, ROW_HEIGHT, about, slider
+from ..theme import SMALL
+from . import tools
+
+AMOUNTS = (*(-stop for stop in reversed(decades(-1, 3))), 0, *decades(-1, 3))
+# For each tool that has one: the brush's setting, its label and its stops.
+AMOUNT_OF = {
+    tools.REWARD: ("prize", "Reward", AMOUNTS),
+    tools.PIT: ("penalty", "Reward", AMOUNTS),
+    tools.CLIFF: ("penalty", "Reward", AMOUNTS),
+    tools.WIND: ("strength", "Cells blown", tuple(range(1, STRONGEST_WIND + 1))),
+    tools.ICE: ("slip", "Chance of slipping", PERCENTS),
+    tools.DOOR: ("move", "At move", decades(1, 7)),
+}
+
+
+def draw_toolbox(
+    desk: Desk, rect: Rect, brush: tools.Brush, actions: list[tuple[Action, bool]]
+) -> None:
+    room = desk.canvas.card(rect, "Tools")
+    for first in range(0, len(actions), 4):
+        places = columns(take_top(room, 28, 6), 4, 6)
+        for place, (action, chosen) in zip(places, actions[first : first + 4], strict=True):
+            desk.widgets.button(
+                place, action, "chosen_row" if chosen else "plain", f"Tool {action.label}"
+            )
+    desk.canvas.paragraph(
+        [(brush.tool.help, desk.canvas.theme.muted)], take_top(room, 38, 4), SMALL
+    )
+    if brush.tool in AMOUNT_OF:
+        name, label, stops = AMOUNT_OF[brush.tool]
+        slider(
+            desk,
+            take_top(room, ROW_HEIGHT),
+            about(label),
+            getattr(brush, name),
+            stops,
+            partial(setattr, brush, name),
+        )
+    if brush.tool is tools.WIND:
+        ways = [
+            (
+                Action(side.name.title(), partial(setattr, brush, "wind", side)),
+                side is brush.wind,
+            )
+            for side in Direction
+        ]
+        desk.widgets.chips(take_top(room, CHIPS_HEIGHT), ways)
