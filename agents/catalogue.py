@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from .approximate.linear_sarsa import LINEAR_SARSA
+from .approximate.neural_q import NEURAL_Q
+from .approximate.reinforce import REINFORCE
+from .belief.agent import BELIEF
 from .kind import Kind
 from .model_based.adp import ADP
 from .model_based.dyna_q import DYNA_Q
@@ -38,6 +42,10 @@ KINDS: tuple[AnyKind, ...] = (
     PASSIVE_LMS,
     PASSIVE_ADP,
     PASSIVE_TD,
+    LINEAR_SARSA,
+    NEURAL_Q,
+    REINFORCE,
+    BELIEF,
 )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from .planning.model import Model
-from .protocol import ALL, Floats, States, Step
+from .protocol import ALL, Counts, Floats, States, Step
 
 ENDING = -1  # in place of a successor
 BEST_GUESS, EXPLORING, UNTRIED = "its best guess", "exploring", "a move that it does not know yet"
@@ -86,3 +86,20 @@ class FollowsPolicy(Protocol):
 class MapsWalls(Protocol):
     def wall_chances(self, states: slice = ALL) -> Floats:
         """[state, action]: how likely it thinks that a wall is in the way."""
+
+
+@runtime_checkable
+class CoversFloor(Protocol):
+    """It has a view of every position, not only of the cells' centres."""
+
+    def values_at(self, positions: Counts) -> Floats:
+        """Q[position, action]"""
+
+    def chances_at(self, positions: Counts) -> Floats:
+        """[position, action]: how likely it is to pick each."""
+
+
+@runtime_checkable
+class Locates(Protocol):
+    def whereabouts(self, states: slice = ALL) -> Floats:
+        """[state]: how likely it thinks that it is there."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,6 +12,15 @@ from .protocol import Agent
 
 A = TypeVar("A", bound=Agent)
 MODEL_FREE, MODEL_BASED, PASSIVE = "model-free", "model-based", "passive"
+APPROXIMATE, LOST = "approximate", "lost"
+
+
+class Sight(Enum):
+    """What an agent makes of `state`."""
+
+    STATE = auto()  # a row of its table: a cell, or in a continuous world a bin
+    COORDINATES = auto()  # a position, which `Floor.coordinates` unpacks
+    WALLS = auto()  # nothing: it has only `Step.walls`, so its robot always has sensors
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,7 @@ class Kind(Generic[A]):
     # Given an earlier agent, the new one goes on from what that has learned.
     build: Callable[[Settings, np.random.Generator, A | None], A]
     teachable: bool = True  # False if learning from moves that someone else picked would be wrong
+    sees: Sight = Sight.STATE
 
     def parse(self, given: Mapping[str, Value]) -> dict[str, Value]:
         by_name = {parameter.name: parameter for parameter in self.parameters}

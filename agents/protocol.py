@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    from .approximate.floor import Floor
     from .planning.model import Model
 
 Floats = NDArray[np.float64]
@@ -37,6 +38,13 @@ class Layout(NamedTuple):
     goals: Flags
 
 
+class Sensors(NamedTuple):
+    """What the wall sensors should read, and how far to trust them."""
+
+    walls: NDArray[np.uint8]  # [state]: bit a if action a is blocked
+    error: float  # the chance that one of them is wrong
+
+
 @dataclass(frozen=True)
 class Task:
     """All that an agent knows before its first move."""
@@ -53,6 +61,9 @@ class Task:
     model: Callable[[], "Model"]  # the truth, for agents that are given it
     saved_table: Callable[[str], Floats]  # Q[state, action] from the saved run at that path
     episodic: bool = True  # False if no state ends an episode, so that only time does
+    largest_reward: float = 1.0  # in size, of either sign
+    floor: "Floor | None" = None  # if states are places, for agents that see coordinates
+    sensors: Sensors | None = None  # for agents that know the maze, but not where they are
 
     def for_ever(self, reward: float) -> float:
         """The value of that reward on every move. Undiscounted, only the last move can pay."""

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from simulator.world.continuous import Continuous
 from simulator.world.formats import load_world
 from simulator.world.formats.writing import WRITERS
 from simulator.world.maze import Cell
@@ -38,6 +39,10 @@ class WorldOptions:
     reward: str | None
     gamma: float | None
     sensors: bool
+    sensor_error: float | None = None
+    continuous: bool = False
+    noise: float | None = None
+    bin_size: float | None = None
 
     def load(self, source: str) -> World:
         return self.applied_to(load_world(source))
@@ -49,12 +54,16 @@ class WorldOptions:
         faults = given(slip=self.slip, reverse=self.reverse, stall=self.stall)
         if self.slip is not None:
             faults |= {"left": 0.0, "right": 0.0}
+        roaming, continuous = given(noise=self.noise, bin_size=self.bin_size), world.continuous
+        if self.continuous or roaming:
+            continuous = replace(continuous or Continuous(), **roaming)
         return replace(
             world.with_reward(self.reward) if self.reward else world,
             maze=replace(world.maze, specials=specials, **places) if places else world.maze,
             actuators=replace(world.actuators, **faults),
-            sensors=self.sensors or world.sensors,
-            **given(discount=self.gamma),
+            sensors=self.sensors or world.sensors or self.sensor_error is not None,
+            continuous=continuous,
+            **given(discount=self.gamma, sensor_error=self.sensor_error),
         )
 
 
@@ -71,6 +80,22 @@ world_options = stacked(
     click.option("--reward", type=click.Choice(list(REWARDS)), help="What a move pays."),
     click.option("--gamma", type=float, metavar="G", help="Discount. [default: suits the reward]"),
     click.option("--sensors", is_flag=True, help="The robot sees the walls of its cell."),
+    click.option(
+        "--sensor-error", type=float, metavar="P", help="Fits sensors, each wrong by this chance."
+    ),
+    click.option("--continuous", is_flag=True, help="The robot is anywhere, not on a cell."),
+    click.option(
+        "--noise",
+        type=float,
+        metavar="E",
+        help="Continuous: a move is off by up to E cells and E radians. [default: 0.2]",
+    ),
+    click.option(
+        "--bin-size",
+        type=float,
+        metavar="CELLS",
+        help="Continuous: the squares that a table tells apart. [default: 1]",
+    ),
     gathering(WorldOptions, "options"),
 )
 seed_option = click.option(

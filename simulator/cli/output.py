@@ -52,10 +52,10 @@ def print_policy(world: World, plan: "Plan") -> None:
 def describe(world: World) -> str:
     maze = world.maze
     reward = f"reward {world.reward}" if world.pay == Pay() else "its own rewards"
-    return (
-        f"{maze.name} ({maze.width}x{maze.height}, {world.actuators.describe()}, "
-        f"{reward}, gamma {world.gamma:g})"
-    )
+    facts = [f"{maze.width}x{maze.height}", world.actuators.describe()]
+    facts += [world.continuous.describe()] if world.continuous else []
+    facts += [f"sensor error {world.sensor_error:g}"] if world.sensor_error else []
+    return f"{maze.name} ({', '.join(facts)}, {reward}, gamma {world.gamma:g})"
 
 
 def check_replaceable(path: Path, is_ours: Callable[[Path], bool], force: bool) -> None:

@@ -17,9 +17,13 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     from agents.insight import FollowsPolicy
     from simulator.lab import scoring
     from simulator.lab.plugins import check_values, has_values
+    from simulator.lab.rollouts import needs_rollouts
 
     world, kind, agent = run.now, run.learner.kind, run.agent
-    check_values(agent)
+    check_values(run.learner.agent)
+    if needs_rollouts(run):
+        print_rollouts(run, seconds, as_json)
+        return
     learned = scoring.greedy_plan(world, agent)
     value = scoring.policy_value(world, learned.policy)
     optimal = float(scoring.solve(world).values[world.start])
@@ -47,6 +51,37 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
         )
         if not math.isnan(error):
             click.echo(f"Root mean square error over the cells: {error:.3g}.")
+
+
+def print_rollouts(run: "Run", seconds: float, as_json: bool) -> None:
+    """The only exact optimum is that of a robot which is on a cell, and knows which."""
+    from simulator.lab import scoring
+    from simulator.lab.rollouts import roll_out, understudy
+
+    world = run.now
+    best = scoring.solve(world)
+    reference = float(best.values[world.start])
+    value, error, episodes, stuck = roll_out(world, understudy(run))
+    plan = scoring.greedy_plan(world, run.agent) if world.continuous else best
+    if as_json:
+        scores = {
+            "policy_value": value,
+            "optimal_value": None if world.continuous else reference,
+            "optimal_value_on_cells": reference,
+            "rollouts": {"episodes": episodes, "stuck": stuck, "standard_error": error},
+            "seconds": seconds,
+        }
+        print_json(totals_of(run) | plan_fields(world, plan) | scores)
+        return
+    if world.continuous:
+        print_policy(world, plan)
+    click.echo(f"{run.learner.kind.title} on {describe(world)}")
+    click.echo(work_done(run, seconds))
+    mishaps = f", of which {stuck:,} got stuck" if stuck else ""
+    click.echo(f"Its policy scores {value:.4g} ± {error:.2g} in {episodes:,} rollouts{mishaps}.")
+    if not math.isnan(reference):
+        other = "On cells" if world.continuous else "Knowing where it is"
+        click.echo(f"There is no exact optimum. {other}, the best possible is {reference:.6g}.")
 
 
 def totals_of(run: "Run | GymRun") -> dict[str, object]:

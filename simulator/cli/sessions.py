@@ -83,7 +83,7 @@ def resume_session(
     world = options.applied_to(session.world)
     if not is_same_problem(world, session.world):
         raise click.UsageError(
-            f"{path} was learned with other rewards: start a new run to change them"
+            f"{path} was learned with other rewards or bins: start a new run to change them"
         )
     if world_to_toml(world) != world_to_toml(session.world):
         world.check_learnable()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import numpy as np
 
+from agents.kind import Sight
 from simulator.lab.episode_log import is_log, logging_episodes
 from simulator.world.formats import load_maze
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from simulator.lab.session import Session
 
 DEFAULT_MOVES = 5_000_000
+LOST_MOVES = 10_000  # a lost robot learns nothing from more
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -80,9 +82,10 @@ def train(
             raise click.UsageError("--save and --log need different files")
         check_replaceable(save, lambda path: is_superseded(path, session), force)
         attributes_of(session.run)  # refuses a plug-in that cannot be saved, before the work
+    usual = LOST_MOVES if session.kind.sees is Sight.WALLS else DEFAULT_MOVES
     with logging_to(log, session.run, force):
         try:
-            seconds = advance_with_progress(session.run, length or {"moves": DEFAULT_MOVES})
+            seconds = advance_with_progress(session.run, length or {"moves": usual})
         except KeyboardInterrupt:
             if save:
                 with ignoring_interrupts():

@@ -6,12 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from agents.approximate.floor import Floor
 from agents.planning.model import EndlessRewardError, Model
-from agents.protocol import Floats, Layout, Task
+from agents.protocol import Floats, Layout, Sensors, Task
 from simulator.world.actuators import STILL, Actuators
 from simulator.world.maze import Direction, Maze, WorldError
 from simulator.world.motions import most_successors
 from simulator.world.world import World
+
+from .bins import over_bins
 
 
 def true_model(world: World) -> Model:
@@ -21,6 +24,10 @@ def true_model(world: World) -> Model:
         table.arrivals, table.chances, table.row, table.rewards, table.terminal | world.no_footing
     )
     return model._replace(rewards=model.expect(table.rewards))
+
+
+def sensors_of(world: World) -> Sensors:
+    return Sensors(world.maze.walls.ravel(), float(world.sensor_error))
 
 
 @contextmanager
@@ -57,7 +64,7 @@ def task_for(world: World) -> Task:
     prize = best_final_reward if maze.goals else max(best_reward, best_final_reward)
     delayed = prize * world.gamma ** (maze.shortest_path or 0)
     penalty = max(-float(world.dynamics.rewards[world.start, STILL]), 0.0)
-    return Task(
+    task = Task(
         states=maze.states,
         actions=len(Direction),
         branching=most_successors(maze),
@@ -70,7 +77,11 @@ def task_for(world: World) -> Task:
         model=lambda: true_model(world),
         saved_table=lambda path: table_saved_at(path, world),
         episodic=world.episodic,
+        largest_reward=float(max(world.dynamics.rewards.max(), -world.dynamics.rewards.min())),
+        floor=Floor(maze.width, maze.height),
+        sensors=sensors_of(world),
     )
+    return over_bins(task, world) if world.continuous else task
 
 
 def table_saved_at(path: str, world: World) -> Floats:

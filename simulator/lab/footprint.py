@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from agents.parameters import Value
 from simulator.world.maze import Maze, WorldError
 from simulator.world.world import World
 
+from .bins import over_bins
 from .briefing import task_for
+from .fitting import sees_bins
 from .learner import Learner
 
 ALWAYS_FITS = 10_000  # cells
@@ -21,21 +24,33 @@ COMPILER_BYTES = 400_000_000
 
 def check_fits(world: World, kind: AnyKind, settings: Mapping[str, Value]) -> None:
     maze = world.maze
-    if maze.states <= ALWAYS_FITS:
+    if max(maze.states, rows := table_rows(world, kind)) <= ALWAYS_FITS:
         return
-    per_cell = WORLD_BYTES_PER_CELL + agent_bytes_per_cell(kind, settings)
+    per_cell = WORLD_BYTES_PER_CELL + rows / maze.states * agent_bytes(world, kind, settings)
     needed, free = COMPILER_BYTES + per_cell * maze.states, free_memory()
     if needed > free:
         side = math.isqrt(max(int((free - COMPILER_BYTES) / per_cell), ALWAYS_FITS))
         raise WorldError(
             f"{kind.name} needs about {needed / 1e9:.1f} GB of memory for {maze.width}x"
             f"{maze.height} cells, and {free / 1e9:.1f} GB is free: {side}x{side} would fit"
+            + ", or try a larger bin size"
+            * (rows > maze.states)
         )
 
 
-def agent_bytes_per_cell(kind: AnyKind, settings: Mapping[str, Value]) -> float:
+def table_rows(world: World, kind: AnyKind) -> int:
+    if world.continuous and sees_bins(world, kind):
+        return math.prod(world.continuous.bins(world.maze))
+    return world.maze.states
+
+
+def agent_bytes(world: World, kind: AnyKind, settings: Mapping[str, Value]) -> float:
+    """For each row of its table."""
+
     def size(side: int) -> int:
         task = task_for(World(Maze.build(np.zeros((side, side), np.uint8))))
+        if sees_bins(world, kind):
+            task = replace(task, branching=over_bins(task, world).branching)
         agent = Learner(kind, task, kind.without_sources(settings), np.random.default_rng(0)).agent
         return sum(array.nbytes for array in arrays_of(agent).values())
 

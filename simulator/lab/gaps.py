@@ -1,19 +1,23 @@
 """How far the greedy policy is from optimal, scored now and then as a run goes on."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 
 import numpy as np
 
+from agents.kind import Sight
 from agents.protocol import Counts
 from simulator.world.world import World
 
 from . import oracle
 from .background import result_of
+from .rollouts import needs_rollouts, roll_out, understudy
 from .run import Run
 
 NEAR_ENOUGH = 0.05
 GROWTH = 0.06  # scores are this far apart, as a share of the moves so far
+ROLLOUTS = 100  # episodes, where a score cannot be exact
 
 
 class Gaps:
@@ -28,14 +32,35 @@ class Gaps:
         return last + max(int(last * GROWTH), world.maze.states // 4, 10)
 
     def probe(self, run: Run) -> None:
+        if needs_rollouts(run):
+            self._probe_by_rollouts(run)
+            return
         world, policy = run.now, run.agent.action_values().argmax(axis=1).astype(np.uint8)
         if self._last == (world, policy.tobytes()):
             gap = self._probes[-1][1]
         else:
             optimum = oracle.ask(world)
-            gap = oracle.worker.submit(partial(_gap, world, policy, optimum))
+            gap = oracle.worker.submit(
+                partial(_gap, world, partial(_exact, world, policy), optimum)
+            )
         self._last = world, policy.tobytes()
         self._probes.append((run.progress.moves, gap))
+
+    def _probe_by_rollouts(self, run: Run) -> None:
+        """Against the optimum of a robot that is on cells and knows which."""
+        world, moves = run.now, run.progress.moves
+        # A lost robot learns nothing, so its score changes only with its settings or its world.
+        is_lost = run.learner.kind.sees is Sight.WALLS
+        key = (world, repr(run.learner.settings.chosen).encode()) if is_lost else None
+        if key and key == self._last:
+            gap = self._probes[-1][1]
+        else:
+            player, optimum = understudy(run), oracle.ask(world)
+            gap = oracle.worker.submit(
+                partial(_gap, world, lambda: roll_out(world, player, ROLLOUTS).value, optimum)
+            )
+        self._last = key
+        self._probes.append((moves, gap))
 
     def forget_after(self, move: int) -> None:
         if self._probes and self._probes[-1][0] > move:
@@ -57,9 +82,13 @@ class Gaps:
         return next((move for move, gap in self.scored(up_to) if gap <= NEAR_ENOUGH), None)
 
 
-def _gap(world: World, policy: Counts, optimum: Future[oracle.Answers | None]) -> float:
+def _exact(world: World, policy: Counts) -> float:
     from .scoring import policy_value
 
+    return policy_value(world, policy)
+
+
+def _gap(world: World, score: Callable[[], float], optimum: Future[oracle.Answers | None]) -> float:
     answers = optimum.result()  # asked first, of the same worker
     best = float(answers.best.values[world.start]) if answers else np.nan
-    return max((best - policy_value(world, policy)) / (abs(best) or 1), 0.0)
+    return max((best - score()) / (abs(best) or 1), 0.0)

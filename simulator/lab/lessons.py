@@ -10,11 +10,14 @@ from agents.catalogue import find_kind
 from agents.parameters import SettingError, Source, Value
 from simulator.world.actuators import Actuators
 from simulator.world.changes import Change
+from simulator.world.continuous import Continuous
 from simulator.world.formats import built_in_mazes, load_world
 from simulator.world.formats import toml_values as values
 from simulator.world.formats.files import read_limited
 from simulator.world.maze import WorldError
 from simulator.world.world import World
+
+from .fitting import check_suits
 
 BUILT_IN = Path(__file__).parents[2] / "assets" / "lessons"
 OVERLAYS = (
@@ -91,6 +94,8 @@ def read_lesson(table: object, path: Path) -> Lesson:
             "reward": values.text,
             "gamma": values.number,
             "actuators": values.record(Actuators),
+            "continuous": values.record(Continuous),
+            "sensor_error": values.number,
             "change": values.several(values.record(Change)),
             "agent": lambda entries: read_agents(entries, path.parent),
             "seed": lambda seed: within(values.whole(seed), 0, 2**63 - 1),
@@ -109,9 +114,14 @@ def read_lesson(table: object, path: Path) -> Lesson:
         world,
         discount=found.pop("gamma", world.discount),
         actuators=found.pop("actuators", world.actuators),
+        continuous=found.pop("continuous", world.continuous),
+        sensors=world.sensors or "sensor_error" in found,
+        sensor_error=found.pop("sensor_error", world.sensor_error),
         changes=world.changes + found.pop("change", ()),
     )
     world.check_learnable()
+    for name, _ in found["agent"]:
+        check_suits(world, find_kind(name))
     return Lesson(lesson_name(path), world=world, agents=found.pop("agent"), **found)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from agents.approximate.floor import CELL
 from agents.compiled import compilable
 from agents.protocol import Agent, Counts, Flags, Floats, Step
 from simulator.world.dynamics import Dynamics, Outcome
@@ -20,11 +21,16 @@ class Body(Protocol):
 
 
 class Progress(NamedTuple):
-    state: int
+    state: int  # the cell that the robot is really in
     moves: int = 0
     episodes: int = 0
     episode_moves: int = 0
+    within: int = 0  # in a continuous world, where in that cell: the rest of its position
     episode_return: float = 0.0
+
+    @property
+    def position(self) -> int:
+        return self.state | self.within
 
 
 class Orders(NamedTuple):
@@ -45,7 +51,7 @@ class Notes(NamedTuple):
     finished: Floats  # the episodes of this call: moves, return
 
     def note(self, number: int, step: Step, motion: int, command: int) -> None:
-        self.visits[step.state] += 1
+        self.visits[step.state & CELL] += 1
         row = self.recent[number & (len(self.recent) - 1)]
         row[0], row[1], row[2], row[3], row[4], row[5], row[6] = step
         row[7], row[8] = motion, command
@@ -67,7 +73,8 @@ def advance(
     orders: Orders,
     rng: np.random.Generator,
 ) -> Progress:
-    state, moves, episodes, length, total = progress
+    cell, moves, episodes, length, within, total = progress
+    state = cell | within
     while moves < orders.last_move and episodes < orders.last_episode:
         action = agent.act(state, rng) if orders.command == AGENT_PICKS else orders.command
         motion, arrival, reward, terminal, walls = body.move(state, action, rng)
@@ -83,7 +90,7 @@ def advance(
             state, episodes, length, total = orders.start, episodes + 1, 0, 0.0
         if orders.interrupt[0]:
             break
-    return Progress(state, moves, episodes, length, total)
+    return Progress(state & CELL, moves, episodes, length, state & ~CELL, total)
 
 
 def teach(agent: Agent, moves: Floats) -> None:

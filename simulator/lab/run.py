@@ -5,20 +5,26 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
+from agents.approximate.floor import CELL, POSITIONS
+from agents.approximate.weights import BlownUpError, HasWeights
 from agents.catalogue import AnyKind, find_kind
 from agents.compiled import compiled, is_compiled
+from agents.kind import Sight
 from agents.parameters import Value
 from agents.protocol import Agent, Floats, Step, Task
 from simulator.world.actuators import STILL
+from simulator.world.maze import WorldError
 from simulator.world.world import World
 
 from . import loop
-from .briefing import task_for, true_model
+from .bodies import body_for
+from .briefing import sensors_of, task_for, true_model
 from .curve import Curve
+from .fitting import Fused, check_suits, fitted
 from .footprint import check_fits
 from .learner import Learner
 from .loop import AGENT_PICKS, MOVE_COLUMNS, Body, Notes, Orders, Progress
@@ -34,22 +40,36 @@ MOVES_PER_CALL = 2**21  # Ctrl-C is heard between calls
 class Move(NamedTuple):
     """A step as an onlooker sees it."""
 
-    step: Step
+    step: Step  # from cell to cell
     motion: int  # what the actuators really did
     by_agent: bool
+    exact: Step  # from position to position, which differs only in a continuous world
 
     @classmethod
     def of(cls, row: Floats) -> "Move":
-        return cls(loop.step_of(row), int(row[-2]), bool(row[-1] == AGENT_PICKS))
+        exact = loop.step_of(row)
+        step = exact._replace(state=exact.state & CELL, next_state=exact.next_state & CELL)
+        return cls(step, int(row[-2]), bool(row[-1] == AGENT_PICKS), exact)
+
+
+class Rig(NamedTuple):
+    """An agent and a body, put together for one stage of a world."""
+
+    world: World
+    own: Agent  # as its kind built it
+    agent: Agent  # as the loop meets it
+    body: Body
 
 
 class Run:
     def __init__(self, world: World, learner: Learner, rng: np.random.Generator) -> None:
+        check_suits(world, learner.kind)
         self.world, self.learner, self.rng = world, learner, rng
         self.progress = Progress(world.start)
         self.seconds = 0.0  # of computing
         self.plain = not isinstance(learner.agent, tuple)  # as Python rather than machine code
-        self.body: Body | None = None  # in place of the simulated actuators
+        self._body: Body | None = None
+        self._rig: Rig | None = None
         self.curve = Curve()
         self.notes = Notes(
             visits=np.zeros(world.maze.states, np.int64),
@@ -73,13 +93,29 @@ class Run:
         settings: Mapping[str, Value] | None = None,
     ) -> "Run":
         kind = find_kind(agent) if isinstance(agent, str) else agent
+        check_suits(world, kind)
         check_fits(world, kind, settings or {})
         rng = np.random.default_rng(seed)
         return cls(world, Learner(kind, task_for(world), settings or {}, rng), rng)
 
     @property
     def agent(self) -> Agent:
-        return self.learner.agent
+        """Its `action_values` are for the maze's cells, whatever it sees of them."""
+        return fitted(self.learner.agent, self.learner.kind, self.world)
+
+    @property
+    def body(self) -> Body | None:
+        """In place of the simulated actuators."""
+        return self._body
+
+    @body.setter
+    def body(self, body: Body | None) -> None:
+        if body and self.world.continuous:
+            raise WorldError(
+                "a real robot reports cells, so it cannot be in a continuous world: "
+                "leave out --continuous"
+            )
+        self._body = body
 
     @property
     def now(self) -> World:
@@ -107,6 +143,7 @@ class Run:
             self._interrupt[0] = False
             if self.halted:
                 return
+            self._check_weights()
             self._carry_out(orders, self.plain)
 
     def drive(self, action: int) -> None:
@@ -129,6 +166,7 @@ class Run:
 
     def change_world(self, world: World) -> None:
         """To one of the same size. The agent keeps what it has learned."""
+        check_suits(world, self.learner.kind)
         self.learner.tune(_with_truth(task_for(world), world.at(self.progress.moves)), {})
         self.world = world
         if (self.now.no_footing | self.now.maze.is_terminal)[self.progress.state]:
@@ -154,7 +192,7 @@ class Run:
     def prepare(self) -> None:
         """Compiles the loop for this agent, or loads it from the cache."""
         if self.body and not self.plain:
-            CompiledAgent(self.agent)
+            CompiledAgent(self._rigged().agent)
         elif not self.plain:
             compiled(loop.advance, self._arguments(self._orders(0, 0)), SOURCES)
 
@@ -176,14 +214,30 @@ class Run:
     def _arguments(
         self, orders: Orders
     ) -> tuple[Agent, Body, Notes, Progress, Orders, np.random.Generator]:
-        body = self.body or self.now.dynamics
-        return self.agent, body, self.notes, self.progress, orders, self.rng
+        rig = self._rigged()
+        return rig.agent, self.body or rig.body, self.notes, self.progress, orders, self.rng
+
+    def _rigged(self) -> Rig:
+        world, learner, rig = self.now, self.learner, self._rig
+        if rig is None or rig.world is not world or rig.own is not learner.agent:
+            is_lost = learner.kind.sees is Sight.WALLS
+            agent = self.agent
+            if learner.kind.sees is Sight.COORDINATES:
+                agent = cast(Agent, Fused(cast(HasWeights, agent), self._interrupt))
+            rig = self._rig = Rig(world, learner.agent, agent, body_for(world, is_lost))
+        return rig
+
+    def _check_weights(self) -> None:
+        """Only on going on, so that a replay passes the place where the rate was lowered."""
+        kind, agent = self.learner.kind, self.learner.agent
+        if kind.sees is Sight.COORDINATES and cast(HasWeights, agent).gauge.blown[0]:
+            raise BlownUpError(kind.name, cast(HasWeights, agent).alpha, self.progress.moves)
 
     def _carry_out(self, orders: Orders, plain: bool) -> None:
         arguments = self._arguments(orders)
         advance = loop.advance
         if self.body and not plain:
-            arguments = (CompiledAgent(self.agent), *arguments[1:])
+            arguments = (CompiledAgent(arguments[0]), *arguments[1:])
         elif not plain:
             advance = compiled(loop.advance, arguments, SOURCES)
         started = time.perf_counter()
@@ -200,13 +254,16 @@ class Run:
 
 def _with_truth(task: Task, now: World) -> Task:
     """An agent that is given the true model gets that of the world as it stands."""
-    return replace(task, model=partial(true_model, now))
+    if now.continuous:  # it has none
+        return task
+    return replace(task, model=partial(true_model, now), sensors=sensors_of(now))
 
 
 def check_moves(rows: Floats, world: World) -> None:
     """Raises ValueError unless rows from a file are moves that this world has."""
     states, actions = rows[:, [0, 3]], rows[:, 1]
-    fits = (states >= 0).all() and (states < world.maze.states).all()
+    fits = ((states >= 0) & (states < (POSITIONS if world.continuous else CELL))).all()
+    fits = fits and (states % (CELL + 1) < world.maze.states).all()
     fits &= np.isin(actions, range(STILL)).all() and np.isin(rows[:, -2], range(STILL + 1)).all()
     if not (fits and np.isfinite(rows).all()):
         raise ValueError("a move is out of range")

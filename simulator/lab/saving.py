@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agents.approximate.floor import CELL, POSITIONS
 from agents.catalogue import AnyKind, find_kind
 from agents.memory import arrays_of, check_sound
 from agents.protocol import Floats
@@ -96,11 +97,13 @@ class Copy(NamedTuple):
 
 
 def attributes_of(run: Run) -> bytes | None:
-    if not isinstance(run.agent, PlainAgent):
+    if not isinstance(run.learner.agent, PlainAgent):
         return None
-    attributes = json.dumps(keep(run.agent)).encode()
+    attributes = json.dumps(keep(run.learner.agent)).encode()
     if len(attributes) > LARGEST_ATTRIBUTES:
-        raise PluginError(f"cannot save {run.agent.file}: over {LARGEST_ATTRIBUTES // 10**6} MB")
+        raise PluginError(
+            f"cannot save {run.learner.agent.file}: over {LARGEST_ATTRIBUTES // 10**6} MB"
+        )
     return attributes
 
 
@@ -235,6 +238,9 @@ def restored_run(
     in_range = progress.state < world.maze.states and all(
         0 <= n < ENDLESS // 2 for n in counts.values()
     )
+    in_range &= not progress.within & CELL and progress.within < (
+        POSITIONS if world.continuous else 1
+    )
     points = np.searchsorted(EDGES, progress.episodes)
     if (
         not in_range
@@ -249,9 +255,9 @@ def restored_run(
     Snapshot(chosen, progress, curve, float(entry["seconds"]), entry["random"], arrays).restore(
         run, world
     )
-    if isinstance(run.agent, PlainAgent):
+    if isinstance(run.learner.agent, PlainAgent):
         attributes = read_member(archive, f"{folder}/attributes.json", LARGEST_ATTRIBUTES)
-        restore(run.agent, json.loads(attributes))
+        restore(run.learner.agent, json.loads(attributes))
     # Only its author knows what ranges a plug-in's arrays have.
     check_sound(run.notes if isinstance(kind, Plugin) else memory_of(run))
     check_moves(run.recent, world)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from agents.insight import FollowsPolicy
+from agents.insight import FollowsPolicy, Locates
 from agents.planning.evaluation import follow, reachable_from, score
 from agents.planning.planner import Plan, Planner
 from agents.protocol import Agent, Counts, Floats
-from simulator.world.maze import Direction
+from simulator.world.maze import Direction, WorldError
 from simulator.world.rewards import REWARDS, move_reward
 from simulator.world.specials import Pit
 from simulator.world.world import World
@@ -49,6 +49,11 @@ def greedy_plan(world: World, agent: Agent) -> Plan:
 
     For a passive agent, its estimates and the policy that it follows.
     """
+    if isinstance(agent, Locates):
+        raise WorldError(
+            "a lost robot acts on its belief, so it has no policy by cell to list or score "
+            "exactly: `train` scores it by rollouts"
+        )
     if isinstance(agent, FollowsPolicy):
         values, chances = agent.estimates(), agent.policy_chances()
         policy = np.where(chances.max(axis=1) < 1, AT_RANDOM, chances.argmax(axis=1))
@@ -60,6 +65,8 @@ def greedy_plan(world: World, agent: Agent) -> Plan:
 
 def policy_value(world: World, policy: Counts) -> float:
     """What following the policy from the start is worth. Getting stuck counts as the cap."""
+    if world.continuous:
+        raise WorldError("a continuous world has no exact score: `train` scores it by rollouts")
     cap = world.episode_cap
     stuck = min(move_reward(REWARDS[world.reward], world.pay), 0.0) * cap
     model = true_model(world)

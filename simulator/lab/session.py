@@ -110,6 +110,7 @@ def is_same_problem(new: World, old: World) -> bool:
     def problem(world: World) -> object:
         pays_by_distance = world.reward in ("inverse-distance", "shaped")
         payments = (world.maze.goals, world.gamma) if pays_by_distance else None
-        return world.maze.walls.shape, world.reward, payments
+        bin_size = world.continuous and world.continuous.bin_size
+        return world.maze.walls.shape, world.reward, payments, bin_size
 
     return problem(new) == problem(old)

@@ -22,7 +22,7 @@ class Memory(NamedTuple):
 
 
 def memory_of(run: Run) -> Memory:
-    return Memory(run.agent, run.notes.visits, run.notes.recent)
+    return Memory(run.learner.agent, run.notes.visits, run.notes.recent)
 
 
 def size_of(run: Run) -> int:
@@ -59,5 +59,5 @@ def transplanted(run: Run, world: World, seed: int) -> Run:
     kind, chosen = run.learner.kind, run.learner.settings.chosen
     new = Run.begin(world, kind, seed, kind.without_sources(chosen))
     new.tune(chosen)
-    copy_in(new.agent, arrays_of(run.agent))
+    copy_in(new.learner.agent, arrays_of(run.learner.agent))
     return new

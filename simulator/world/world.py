@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .actuators import STILL, Actuators
 from .changes import Change
+from .continuous import Continuous
 from .dynamics import Dynamics
 from .graph import as_graph, moves_from
 from .maze import Maze, WorldError
@@ -29,6 +30,8 @@ class World:
     pay: Pay = field(default_factory=Pay)
     changes: tuple[Change, ...] = ()  # those still to come
     description: str = ""
+    sensor_error: float = 0.0  # the chance that each wall sensor is wrong, on each reading
+    continuous: Continuous | None = None  # None: the robot is always on a cell
 
     def __post_init__(self) -> None:
         if self.reward not in REWARDS:
@@ -38,6 +41,12 @@ class World:
         rule = REWARDS[self.reward]
         if (rule.arriving or rule.potential) and not self.maze.goals:
             raise WorldError(f"the {self.reward} reward needs a goal, and this maze has none")
+        if not 0 <= self.sensor_error <= 0.5:
+            raise WorldError(
+                f"the sensor error is a chance from 0 to 0.5, not {self.sensor_error:g}"
+            )
+        if self.continuous:
+            self.continuous.check(self.maze)
         for change in self.changes:
             change.check(self.maze)
 
@@ -97,8 +106,13 @@ class World:
         arrivals = maze.motions.arrivals.copy()
         arrivals[maze.solid.ravel(), :STILL] = ways_out_of_solids(maze)
         rewards = payments(REWARDS[self.reward], self.pay, maze, self.gamma, arrivals)
-        readings = ((maze.walls | ~maze.walls << 4) * self.sensors).astype(np.uint8).ravel()
+        readings = self.true_readings * np.uint8(self.sensors)
         return Dynamics(np.array(chances), row, arrivals, rewards, maze.is_terminal, readings)
+
+    @property
+    def true_readings(self) -> NDArray[np.uint8]:
+        """[state]: what faultless wall sensors would read."""
+        return (self.maze.walls | ~self.maze.walls << 4).astype(np.uint8).ravel()
 
     @property
     def no_footing(self) -> NDArray[np.bool_]:
@@ -143,13 +157,17 @@ class World:
         )
 
     def check_solvable(self) -> None:
+        if self.continuous:
+            raise WorldError(
+                "a continuous world has no exact solution: leave out --continuous, or use `train`"
+            )
         if obstacle := self.obstacle():
             raise WorldError(obstacle)
 
     def check_learnable(self) -> None:
         """A goal behind a door that opens later is worth learning."""
         if all(stage.obstacle() for stage in self.stages()):
-            self.check_solvable()
+            raise WorldError(self.obstacle())
         if self.maze.is_goal[self.start]:
             raise WorldError(
                 f"the start of {self.maze.name} is a goal, so there is nothing to learn: "

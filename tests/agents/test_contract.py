@@ -2,12 +2,14 @@
 
 import inspect
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from agents import insight
+from agents.approximate.weights import BlownUpError
 from agents.catalogue import KINDS, find_kind
 from agents.memory import arrays_of, check_sound, copy_out
 from agents.parameters import Choice, Number, SettingError
@@ -32,6 +34,7 @@ VARIANTS = [
     ("rmax", {"horizon": 4, "k": 2}),
     ("adp", {"replan": "policy-iteration", "n_e": 2}),
     ("planner", {"method": "policy-iteration"}),
+    ("linear-sarsa", {"exploration": "softmax", "tilings": 2, "finest": 2}),
     ("passive-td", {"lambda": 0.8, "policy": "optimal"}),
 ]
 every_kind = pytest.mark.parametrize("name", NAMES)
@@ -129,7 +132,8 @@ def test_every_setting_can_go_to_its_limits_in_mid_run(name):
         limits = [parameter.low, parameter.high] if isinstance(parameter, Number) else []
         for value in [*limits, *getattr(parameter, "options", ())]:
             run.tune({parameter.name: value})
-            run.advance(200)
+            with suppress(BlownUpError):
+                run.advance(200)
             check_sound(run.agent)
 
 

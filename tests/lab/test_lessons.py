@@ -1,11 +1,15 @@
 """What each lesson claims, within the first 20 seconds at its own speed."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from simulator.lab import scoring
 from simulator.lab.lessons import built_in_lessons, load_lesson
+from simulator.lab.rollouts import roll_out, understudy
 from simulator.lab.run import Run
+from simulator.world.continuous import Continuous
 from simulator.world.maze import WorldError
 from tests.agents.bench import episodes_of, shortfall
 
@@ -100,6 +104,42 @@ def optimism(end, *runs):
     until(end, *runs)
     assert shortfall(runs[0]) > 0.5
     assert max(map(shortfall, runs[1:])) < 0.01
+
+
+@claim("bins")
+def bins(end, coarse):
+    fitting, fine = (
+        Run.begin(replace(coarse.world, continuous=Continuous(bin_size=size)), "q-learning")
+        for size in (1, 0.1)
+    )
+    until(end // 4, fitting)
+    until(end, coarse, fine)
+    values = [roll_out(run.world, understudy(run), 200).value for run in (coarse, fitting, fine)]
+    assert values[1] > 1.1 * scoring.solve(coarse.world).values[coarse.world.start]
+    assert max(values[0], values[2]) < 3 * values[1]
+
+
+@claim("generalising")
+def generalising(end, table, *approximators):
+    until(end, table, *approximators)
+    assert max(map(shortfall, approximators)) < 0.1
+    assert shortfall(table) > 1
+
+
+@claim("lost")
+def lost(end, run):
+    assert run.agent.whereabouts().max() < 0.01
+
+    def moves_until_found():
+        for moves in range(1, end):
+            run.advance(1)
+            if run.agent.whereabouts()[run.progress.state] > 0.75:
+                return moves
+        return end
+
+    assert moves_until_found() <= 10
+    run.place(run.progress._replace(state=run.world.maze.state((15, 15))))
+    assert 1 < moves_until_found() <= 30
 
 
 @claim("planning")

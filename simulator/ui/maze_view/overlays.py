@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.insight import KeepsTraces, KnowsPairs, Predicts, Replans, figure
+from agents.insight import CoversFloor, KeepsTraces, KnowsPairs, Predicts, Replans, figure
 from agents.protocol import Agent, Flags
 from simulator.lab.run import Run
 from simulator.world.maze import Direction
@@ -15,6 +15,7 @@ from ..canvas import Canvas
 from ..theme import Shades
 from . import heat, marks
 from .camera import Grid
+from .floor import FloorPainter
 from .readings import Readings
 
 
@@ -32,7 +33,7 @@ VALUE = Overlay("Value", "v", "Colour each cell by what the agent thinks it is w
 Q = Overlay("Q", "q", "Colour each direction by the value of going that way")
 VISITS = Overlay("Visits", "i", "Colour each cell by how often the robot was there")
 ERROR = Overlay("Error", "x", "Colour by distance from the exact value, and ring wrong moves")
-POLICY = Overlay("Policy", "p", "Show the best guess in each cell")
+POLICY = Overlay("Policy", "p", "Show the best guess, or how likely each move is")
 KNOWN = Overlay("Known", "k", "Mark in amber the moves that are not known yet", KnowsPairs)
 MODEL = Overlay("Model", "m", "Show where the agent has learned that it can go", Predicts)
 REPLAN = Overlay("Replan", "u", "Ring the cells that the last replanning touched", Replans)
@@ -68,7 +69,12 @@ class Painter:
         shades = theme.count_colours if fill in (VISITS, ERROR) else theme.value_colours
         write: Callable[[float], str] = figure
         span = None
-        if fill is Q and roomy:
+        agent = readings.agent
+        whole = FloorPainter(canvas, grid, run, agent) if isinstance(agent, CoversFloor) else None
+        if whole and (fill is VALUE or (fill is Q and not roomy)):
+            whole.paint_values()
+            span = whole.span
+        elif fill is Q and roomy:
             span, light = self._paint_directions(canvas, grid, readings)
         elif fill:
             by_fill = {VISITS: readings.log_visits, ERROR: readings.errors}
@@ -86,8 +92,12 @@ class Painter:
             write = (lambda log: figure(round(10**log))) if fill is VISITS else figure
         else:
             canvas.surface.fill(theme.floor, grid.view)
+        if whole:
+            whole.draw_bins()
+            if POLICY in shown:
+                whole.draw_chances()
         if roomy:
-            self._paint_marks(canvas, grid, readings, shown, light)
+            self._paint_marks(canvas, grid, readings, shown - {POLICY} if whole else shown, light)
         low, high = (
             write(end if abs(end) >= 0.01 else float(f"{end:.1g}")) for end in span or (0, 0)
         )

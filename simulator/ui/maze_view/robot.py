@@ -6,8 +6,11 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from agents.approximate.floor import CELL, offsets
+from agents.insight import Locates
 from simulator.lab.loop import step_of
 from simulator.lab.narration import Mishap, mishap_of
+from simulator.lab.roaming import CLEARANCE, rests_against_wall
 from simulator.lab.run import Move, Run
 from simulator.world.actuators import STILL
 from simulator.world.maze import Direction, Maze
@@ -16,6 +19,7 @@ from .. import sprites
 from ..canvas import Canvas
 from ..theme import LABEL, Colour, Theme
 from .camera import Grid
+from .cloud import draw_reading
 
 LONGEST_MOVE, SHORTEST_MOVE = 0.8, 0.03  # seconds; anything quicker is not animated
 TRAIL_MOVES = 40
@@ -28,6 +32,17 @@ SKID = tuple(
     for x in (-0.22, 0, 0.22)
 )
 INTENDED = (sprites.arrow(0.08, 0.48, 0.03, 0.1),)
+
+
+def place_of(maze: Maze, position: int) -> Vector2:
+    """In cells, from the centre of the cell (0, 0)."""
+    return Vector2(maze.cell(position & CELL)) + offsets(position) - (0.5, 0.5)
+
+
+def mishap_in(move: Move) -> Mishap | None:
+    """In a continuous world, a short move can end in the same cell with no wall in the way."""
+    stopped = rests_against_wall(move.exact.next_state)
+    return mishap_of(move if stopped else move._replace(step=move.exact))
 
 
 def mishap_colour(theme: Theme, mishap: Mishap) -> Colour:
@@ -66,6 +81,11 @@ class RobotView:
         self._age = math.inf  # of the last move, in moves' durations
         self._duration = LONGEST_MOVE
         self._heading = self._old_heading = 0
+        self.box = Rect()  # where it was last drawn
+        self.held_at: Vector2 | None = None  # the pointer, while the user carries it
+
+    def come_to_rest(self) -> None:
+        self._age = math.inf
 
     def follow(self, run: Run, seconds: float, moves_per_second: float) -> None:
         self._age += seconds / self._duration
@@ -81,41 +101,54 @@ class RobotView:
     def draw_trail(self, canvas: Canvas, grid: Grid, run: Run) -> None:
         maze, width = run.world.maze, round(min(max(grid.cell / 9, 2), canvas.px(6)))
         rows = run.recent[-TRAIL_MOVES : -1 if self._age < 0.8 else None]
+        reach = 1.8 if run.world.continuous else 1.1  # anything longer was a jump
         for age, row in enumerate(reversed(rows.tolist())):
             step = step_of(row)
             if step.terminal or step.cut_off:
                 break
-            start, end = (grid.centre(maze.cell(state)) for state in (step.state, step.next_state))
-            if 0 < start.distance_to(end) < 1.1 * grid.cell:
+            start, end = (grid.centre(place_of(maze, s)) for s in (step.state, step.next_state))
+            if 0 < start.distance_to(end) < reach * grid.cell:
                 box = Rect(start, end - start)
                 box.normalize()
-                stroke = Surface(box.inflate(width, width).size)
-                stroke.fill(canvas.theme.robot)
+                box.inflate_ip(width, width)
+                stroke = Surface(box.size)
+                if run.world.continuous:
+                    stroke.set_colorkey("black")
+                    ends = start - box.topleft, end - box.topleft
+                    pygame.draw.line(stroke, canvas.theme.robot, *ends, max(width * 2 // 3, 2))
+                else:
+                    stroke.fill(canvas.theme.robot)
                 stroke.set_alpha(round(215 * (1 - age / TRAIL_MOVES) ** 2))
                 canvas.surface.blit(stroke, stroke.get_rect(center=box.center))
 
     def draw(self, canvas: Canvas, grid: Grid, run: Run, colour: Colour, named: bool) -> None:
         maze, move = run.world.maze, run.last_move
-        place = Vector2(maze.cell(run.progress.state))
+        place = place_of(maze, run.progress.position)
         # After an episode it lingers on the goal for a moment before it is put back.
-        if move and (self._age < 1.6 or move.step.next_state == run.progress.state):
+        is_there = move is not None and move.exact.next_state == run.progress.position
+        if move and self.held_at is None and (self._age < 1.6 or is_there):
             place = self._position(maze, move)
         else:
             move = None
-        centre = grid.centre(place)
-        mishap = mishap_of(move) if move and named and self._age > 0.3 else None
+        centre = grid.centre(place) if self.held_at is None else self.held_at
+        mishap = mishap_in(move) if move and named and self._age > 0.3 else None
         if move and mishap:
             self._draw_mishap(canvas, grid, maze, move, mishap, centre)
         turn = (self._heading - self._old_heading + 1) % 4 - 1
         degrees = 90 * (self._heading - turn * (1 - ease(self._age / 0.35)))
-        side = round(min(max(grid.cell * 0.8, canvas.px(20)), canvas.px(72)))
+        width = 2.4 * CLEARANCE if run.world.continuous else 0.8  # its picture has a margin
+        side = round(min(max(grid.cell * width, canvas.px(20)), canvas.px(72)))
         picture = robot_picture(side, colour, round(degrees / 10) * 10 % 360)
-        canvas.surface.blit(picture, picture.get_rect(center=centre))
+        self.box = picture.get_rect(center=centre)
+        canvas.surface.blit(picture, self.box)
+        if move and named and is_there and self._age > 0.9 and isinstance(run.agent, Locates):
+            truth = int(run.now.maze.walls.flat[move.step.next_state])
+            draw_reading(canvas, centre, side, move.step.walls, truth)
         if mishap and grid.view.collidepoint(centre):
             self._draw_name(canvas, grid, mishap, centre, max(side, grid.cell * 0.9) / 2)
 
     def _position(self, maze: Maze, move: Move) -> Vector2:
-        start, end = (Vector2(maze.cell(s)) for s in (move.step.state, move.step.next_state))
+        start, end = (place_of(maze, s) for s in (move.exact.state, move.exact.next_state))
         share = min(max((self._age - 0.25) / 0.75, 0), 1)
         if start != end:
             return start.lerp(end, ease(share))
@@ -128,7 +161,7 @@ class RobotView:
         self, canvas: Canvas, grid: Grid, maze: Maze, move: Move, mishap: Mishap, robot: Vector2
     ) -> None:
         colour, side = mishap_colour(canvas.theme, mishap), round(max(grid.cell, canvas.px(18)))
-        origin = Vector2(maze.cell(move.step.state))
+        origin = place_of(maze, move.exact.state)
 
         def stamp(picture: Surface, centre: Vector2) -> None:
             canvas.surface.blit(picture, picture.get_rect(center=centre))
@@ -143,10 +176,11 @@ class RobotView:
             ahead = Vector2(Direction(move.step.action).offset)
             stamp(shapes(INTENDED, move.step.action), grid.centre(origin + ahead * 0.25))
         moved = Vector2(Direction(move.motion).offset)
-        if move.step.state == move.step.next_state:
+        if mishap in (Mishap.BUMP, Mishap.SLIP_INTO_WALL, Mishap.REVERSE_INTO_WALL):
+            reach = CLEARANCE if rests_against_wall(move.exact.next_state) else 0.45
             stamp(
                 sprites.shapes(round(side * 0.55), colour, BURST),
-                grid.centre(origin + moved * 0.45),
+                grid.centre(place_of(maze, move.exact.next_state) + moved * reach),
             )
         else:
             stamp(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from agents.insight import Locates
 from simulator.lab.run import Run
 from simulator.world.maze import Cell
 from simulator.world.world import World
@@ -13,6 +14,7 @@ from ..canvas import Canvas, take_bottom, take_left, take_right
 from ..keys import Action
 from ..theme import TINY, Colour
 from .camera import Camera, Grid
+from .cloud import dim_floor, draw_cloud
 from .overlays import TRAIL, Legend, Overlay, Painter
 from .robot import RobotView
 from .scenery import MARGIN, draw_scenery
@@ -59,6 +61,10 @@ class MazeView:
             legend = self._painter.paint(canvas, grid, learner, shown)
         else:
             surface.fill(canvas.theme.floor)
+        if robot and isinstance(lost := robot.agent, Locates):
+            if legend:
+                dim_floor(canvas, grid.view)
+            draw_cloud(canvas, grid, lost)
         if under_walls:
             under_walls(grid)
         if robot and TRAIL in shown:

@@ -6,18 +6,21 @@ from functools import partial
 import pygame
 from pygame import Rect
 
+from agents.insight import Locates
 from simulator.lab import oracle
 from simulator.lab.background import in_background
 from simulator.lab.playback import Playback
-from simulator.lab.player import player_run
+from simulator.lab.player import drop_anywhere, lost_player_run, player_run
 from simulator.lab.run import Run
-from simulator.world.maze import Direction
+from simulator.world.maze import Cell, Direction, WorldError
+from simulator.world.world import World
 
 from .. import sprites
 from ..canvas import GAP, columns, take_bottom, take_left, take_top
 from ..desk import Desk
 from ..keys import Action
 from ..maze_view.camera import Grid
+from ..maze_view.cloud import draw_cloud
 from ..maze_view.fog import Fog
 from ..maze_view.overlays import TRAIL
 from ..maze_view.view import MazeView
@@ -27,6 +30,7 @@ from ..panels.chart import Series
 from ..panels.controls import CHIPS_HEIGHT
 from ..panels.last_move import draw_last_move
 from ..panels.rules import Rules
+from ..panels.sensors import draw_sensors_card
 from ..panels.transport import Transport, open_bar
 from ..theme import FIGURE, SMALL
 from .mode import Mode, side_panel
@@ -42,6 +46,10 @@ def steering(steer: Callable[[Direction], object], repeats: bool = True) -> list
     ]
 
 
+def bins_in(world: World) -> tuple[int, int] | None:
+    return world.continuous.bins(world.maze) if world.continuous else None
+
+
 class Play(Mode):
     title = "Play"
 
@@ -51,12 +59,21 @@ class Play(Mode):
         self.rules = Rules(desk, lambda: self.driver, desk.change_world)
         self.transport = Transport(desk, self.playback, self.restart)
         self.foggy, self.teaching = False, True
+        self.sensors_only, self._drops = False, 0
         self.restart()
 
     def restart(self) -> None:
         self.playback.pause()
         session = self.desk.session
-        self.player, self.fog = player_run(session.world, session.seed), Fog(session.world.maze)
+        self.sensors_only &= session.world.continuous is None
+        self.fog = Fog(session.world.maze)
+        if self.sensors_only:
+            self._drops += 1  # or every restart would be in the same place
+            self.player = lost_player_run(session.world, session.seed + self._drops)
+            in_background(self.player.prepare)
+        else:
+            self.player = player_run(session.world, session.seed)
+        self._origin = self.player.progress.state
         self.agent_drives = False
         self.hint_at: int | None = None  # the move for which a hint was asked
         self.record: int | None = None
@@ -66,12 +83,25 @@ class Play(Mode):
     def driver(self) -> Run:
         return self.desk.session.run if self.agent_drives else self.player
 
+    @property
+    def is_hidden(self) -> bool:
+        return self.sensors_only and not self.agent_drives
+
+    def toggle_sensors_only(self) -> None:
+        if self.desk.session.world.continuous:
+            raise WorldError(
+                "Driving by sensors only needs a world of cells, not a continuous one."
+            )
+        self.sensors_only = not self.sensors_only
+        self.restart()
+
     def update(self) -> None:
         world = self.desk.session.world
         if self.player.world is not world:
             if (
                 self.desk.document is self._document
                 and world.maze.walls.shape == self.fog.seen.shape
+                and bins_in(world) == bins_in(self.player.world)
             ):
                 self.player.change_world(world)
             else:
@@ -89,6 +119,9 @@ class Play(Mode):
         self.player.drive(side)
         if (move := self.player.last_move) and self.player.now.maze.is_goal[move.step.next_state]:
             self._congratulate(moves)
+        if self.sensors_only and not self.player.progress.episode_moves:
+            drop_anywhere(self.player)
+            self._origin = self.player.progress.state
         if self.teaching and self.desk.session.kind.teachable:
             with self.playback.hold():
                 self.desk.session.trial.teach(self.player.recent[-1:])
@@ -103,9 +136,19 @@ class Play(Mode):
 
     def _congratulate(self, moves: int) -> None:
         self.record = min(moves, self.record or moves)
-        best = oracle.fewest_moves(self.player.now)
-        against = f" The best possible is {best:,.4g}{self._on_average}." if best else ""
+        best, exact = oracle.fewest_moves(self.player.now), oracle.answers(self.player.now)
+        against = f" The {self._best.lower()} is {best:,.4g}{self._on_average}." if best else ""
+        if self.sensors_only and exact:
+            cell, best = (
+                self.player.world.maze.cell(self._origin),
+                -exact.quickest.values[self._origin],
+            )
+            against = f" You began at {cell}: knowing that takes {best:,.4g}{self._on_average}."
         self.desk.notify(f"You reached the goal in {moves:,} moves.{against}")
+
+    @property
+    def _best(self) -> str:
+        return "Best on cells" if self.player.world.continuous else "Best possible"
 
     @property
     def _on_average(self) -> str:
@@ -124,7 +167,7 @@ class Play(Mode):
                 "Hint",
                 lambda: setattr(self, "hint_at", self.driver.progress.moves),
                 "h",
-                "Show the best move",
+                "Show where you may be" if self.is_hidden else "Show the best move",
             ),
             Action("Restart", self.restart, "r", "Go back to the start and clear your score"),
         ]
@@ -136,28 +179,45 @@ class Play(Mode):
             partial(setattr, self, "foggy", not self.foggy),
             "b",
             "Hide what you have not seen",
+            enabled=not self.sensors_only,
         )
         teach = partial(setattr, self, "teaching", not self.teaching)
         teaching = Action(
             "Teach the agent", teach, "l", "It learns from your moves", enabled=teachable
         )
-        return [(fog, self.foggy), (teaching, self.teaching and teachable)]
+        return [(fog, self._has_fog), (teaching, self.teaching and teachable)]
+
+    @property
+    def _has_fog(self) -> bool:
+        return self.foggy and not self.sensors_only
+
+    @property
+    def _lose_me(self) -> Action:
+        about = "The robot is hidden on a random cell, and you see only its wall sensors"
+        return Action("Sensors only", self.toggle_sensors_only, "z", about)
 
     def actions(self) -> list[Action]:
         return [
             *steering(self.steer),
             *self._buttons(),
             *(action for action, _ in self._toggles()),
+            self._lose_me,
             *self.transport.speed_actions(),
             self.rules.toggle,
             *agent_actions(self.desk),
             *self.overlay_keys([self.desk.session.run.agent]),
             self.chart.action,
-            *self.view.actions(lambda: self.driver.world.maze.cell(self.driver.progress.state)),
+            *self.view.actions(self._focus),
         ]
 
+    def _focus(self) -> Cell:
+        maze = self.driver.world.maze
+        return maze.start if self.is_hidden else maze.cell(self.driver.progress.state)
+
     def handle(self, event: pygame.Event) -> None:
-        self.view.handle(event, self.desk.pointer, set())
+        self.view.handle(
+            event, self.desk.pointer, {pygame.BUTTON_LEFT} if self.is_hidden else set()
+        )
 
     def series(self) -> list[Series]:
         return [Series("You", self.desk.canvas.theme.robot, self.player), *super().series()]
@@ -169,14 +229,15 @@ class Play(Mode):
         self.view.robot.follow(
             driver, desk.seconds, self.transport.pace if self.agent_drives else KEYBOARD_PACE
         )
-        self.view.keep_in_view(world.maze.cell(driver.progress.state))
+        if not self.is_hidden:
+            self.view.keep_in_view(self._focus())
         self.fog.look_round(driver)
         self.view.draw(
             desk.canvas,
             area,
-            self.fog.known_part(world) if self.foggy else world,
+            self.fog.known_part(world) if self._has_fog else world,
             learner=desk.session.run,
-            robot=driver,
+            robot=None if self.is_hidden else driver,
             shown=self.shown,
             named=self.transport.is_readable,
             under_walls=self._draw_fog_and_hint,
@@ -184,14 +245,22 @@ class Play(Mode):
         yours, actuators = columns(take_top(panel, 250 if panel.height < 600 else 300, GAP), 2)
         self._draw_score(yours)
         draw_actuators_card(desk, actuators, self.rules, advise=False)
-        draw_last_move(desk.canvas, take_top(panel, 110 if self.agent_drives else 76, GAP), driver)
-        self.chart.draw(panel, self.series(), world)
+        if self.is_hidden:
+            draw_sensors_card(desk, take_top(panel, 124, GAP), driver, self.rules)
+        else:
+            story = take_top(panel, 110 if self.agent_drives else 76, GAP)
+            draw_last_move(desk.canvas, story, driver)
+        self.chart.draw(panel, self.series(), None if self.sensors_only else world)
         self._draw_bar(open_bar(desk, bar))
 
     def _draw_fog_and_hint(self, grid: Grid) -> None:
         canvas, driver = self.desk.canvas, self.driver
-        if self.foggy:
+        if self._has_fog:
             self.fog.draw(canvas, grid)
+        if self.is_hidden:
+            if self.hint_at == driver.progress.moves and isinstance(driver.agent, Locates):
+                draw_cloud(canvas, grid, driver.agent)
+            return
         exact = oracle.answers(driver.now)
         if self.hint_at == driver.progress.moves and exact:
             side = Direction(exact.best.policy[driver.progress.state])
@@ -214,9 +283,9 @@ class Play(Mode):
             canvas.theme.muted,
             "midleft",
         )
-        best = oracle.fewest_moves(driver.now)
+        best = None if self.sensors_only else oracle.fewest_moves(driver.now)
         for label, value in (
-            (f"Best possible{self._on_average}", f"{best:,.4g}" if best else "–"),
+            (f"{self._best}{self._on_average}", f"{best:,.4g}" if best else "–"),
             ("Your best", f"{self.record:,}" if self.record else "–"),
         ):
             row = take_top(room, 21)
@@ -232,7 +301,8 @@ class Play(Mode):
         )
         for action in others:
             desk.widgets.button(take_left(room, 76, 8).inflate(0, -6), action)
-        take_left(room, 12)
+        chip = take_left(room, 104, 20).move_to(height=CHIPS_HEIGHT).move_to(centery=room.centery)
+        desk.widgets.chips(chip, [(self._lose_me, self.sensors_only)])
         self.transport.draw_speed(take_left(room, 180, 28))
         advice = "Drive with the arrow keys or W, A, S and D."
         desk.canvas.text(advice, room.midright, SMALL, desk.canvas.theme.muted, "midright", room.w)

@@ -1,13 +1,15 @@
 """Watch an agent learn."""
 
 import pygame
-from pygame import Rect
+from pygame import Rect, Vector2
 
+from agents.approximate.weights import BlownUpError
 from simulator.world import editing
 
 from ..canvas import GAP, columns, take_top
 from ..desk import Desk
 from ..keys import Action
+from ..maze_view.carrying import Carrier
 from ..maze_view.overlays import POLICY, TRAIL, VALUE
 from ..maze_view.view import MazeView
 from ..panels.actuators import draw_actuators_card
@@ -26,6 +28,7 @@ class Watch(Mode):
         super().__init__(desk, desk.playback, {VALUE, POLICY, TRAIL})
         self.view = MazeView()
         self.inspector = Inspector(desk)
+        self.carrier = Carrier(desk, self.view)
         self.rules = Rules(desk, lambda: desk.session.run, desk.change_world)
         self.transport = Transport(desk, self.playback, desk.reset)
 
@@ -39,11 +42,28 @@ class Watch(Mode):
             *self.overlay_keys([run.agent]),
             self.chart.action,
             *self.inspector.actions(maze),
+            Action("Carry the robot there (or drag it)", self._carry_to_selection, "d"),
             *self.view.actions(lambda: self.inspector.selected or maze.cell(run.progress.state)),
         ]
 
+    def update(self) -> None:
+        try:
+            super().update()
+        except BlownUpError as error:  # a lesson for the user, not a fault in the code
+            self.desk.notify(f"Paused: {error}.", is_error=True)
+
+    def _carry_to_selection(self) -> None:
+        if self.inspector.selected is None:
+            self.desk.notify(
+                "Select a cell with the arrow keys, then press D to put the robot there."
+            )
+            return
+        self.carrier.put_down(Vector2(self.inspector.selected) + (0.5, 0.5))
+        self.inspector.selected = None
+
     def handle(self, event: pygame.Event) -> None:
-        self.view.handle(event, self.desk.pointer, {pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE})
+        if not self.carrier.handle(event):
+            self.view.handle(event, self.desk.pointer, {pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE})
         self.inspector.handle(event, self.view)
         right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
         if right_click and self.view.grid and (wall := self.view.grid.wall_at(event.pos)):
@@ -65,7 +85,10 @@ class Watch(Mode):
         )
         self._draw_panel(panel)
         self.transport.draw(bar)
-        self.inspector.draw(self.view, run)
+        if self.view.robot.held_at is None:
+            self.inspector.draw(self.view, run)
+        else:
+            self.inspector.outline(self.view)
 
     def _draw_panel(self, panel: Rect) -> None:
         desk, run = self.desk, self.desk.session.run

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import Rect, Vector2
 
 from agents.catalogue import KINDS
-from agents.kind import MODEL_BASED, MODEL_FREE
+from agents.kind import MODEL_BASED, MODEL_FREE, Sight
 from simulator.world.actuators import STILL, Actuators
 from simulator.world.maze import Direction
 
@@ -41,7 +41,7 @@ def draw_actuators_card(desk: Desk, rect: Rect, rules: Rules, advise: bool = Tru
     for fault in ("slip", "stall"):
         if room.height >= ROW_HEIGHT - 8:
             rules.fault_slider(take_top(room, ROW_HEIGHT), fault)
-    if advise and room.height >= 56:
+    if advise and desk.session.kind.sees is Sight.STATE and room.height >= 56:
         draw_advice(desk, room, failing)
     if room.height >= COMPASS_HEIGHT:
         draw_compass(canvas, room, rules.actuators)

@@ -6,6 +6,8 @@ from functools import partial
 from pygame import Rect
 
 from agents.catalogue import KINDS, AnyKind
+from agents.kind import Sight
+from simulator.lab.fitting import sees_bins
 from simulator.lab.learner import Learner
 
 from ..canvas import PADDING, take_top
@@ -61,6 +63,10 @@ def draw_agent_card(desk: Desk, rect: Rect, rules: Rules) -> None:
     agent_menu(desk, take_top(room, 34, 10), learner.kind, desk.switch_agent)
     parameters = adjustable(learner.kind.parameters, learner.settings)
     room.height += 8  # a slider ends in blank space
+    if sees_bins(desk.session.world, learner.kind):
+        rules.bin_size_slider(take_top(room, ROW_HEIGHT))
+    elif learner.kind.sees is Sight.WALLS:
+        rules.sensor_error_slider(take_top(room, ROW_HEIGHT))
     for parameter in parameters:
         if not parameter.advanced and room.height >= ROW_HEIGHT:
             parameter_row(desk, room, parameter, learner.settings, desk.tune)

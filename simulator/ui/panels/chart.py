@@ -9,6 +9,7 @@ from pygame import Rect
 from simulator.lab import oracle
 from simulator.lab.estimate_errors import EstimateErrors
 from simulator.lab.gaps import NEAR_ENOUGH, Gaps
+from simulator.lab.rollouts import needs_rollouts
 from simulator.lab.run import Run
 from simulator.world.world import World
 
@@ -44,6 +45,15 @@ class Series(NamedTuple):
         return Line(moves, scores.clip(lowest, highest), self.colour)
 
 
+def best_label(series: list[Series]) -> str:
+    """The exact optimum is that of a robot which is on a cell, and knows which."""
+    if any(each.run.world.continuous for each in series):
+        return "Best on cells"
+    return (
+        "Best if not lost" if any(needs_rollouts(each.run) for each in series) else "Best possible"
+    )
+
+
 class Chart:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
@@ -76,7 +86,12 @@ class Chart:
             draw_plot(canvas, room, lines, best, "episode", smooth=True)
             entries = [(each.label, each.colour) for each in series if keyed]
             entries += (
-                [(f"Best possible {best:,.{best < 100 and best % 1 > 1e-6:d}f}", canvas.theme.good)]
+                [
+                    (
+                        f"{best_label(series)} {best:,.{best < 100 and best % 1 > 1e-6:d}f}",
+                        canvas.theme.good,
+                    )
+                ]
                 if best
                 else []
             )
@@ -121,7 +136,10 @@ class Chart:
         for label, colour, run, gaps in series if keyed else ():
             near = gaps.first_near(run.progress.moves) if gaps else None
             entries.append((label if near is None else f"{label} by move {near:,}", colour))
-        return [*entries, (f"Within {NEAR_ENOUGH:.0%}", canvas.theme.good)]
+        within = f"Within {NEAR_ENOUGH:.0%}"
+        if any(needs_rollouts(each.run) for each in series):
+            within += f" of the {best_label(series).lower()}, by rollouts"
+        return [*entries, (within, canvas.theme.good)]
 
     def _draw_tabs(self, row: Rect) -> None:
         canvas = self.desk.canvas

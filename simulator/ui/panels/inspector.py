@@ -120,12 +120,14 @@ def describe(run: Run, cell: Cell) -> tuple[str, str, list[list[str]]]:
     visits, exact = int(run.notes.visits[state]), oracle.answers(world)
     learned = run.agent.action_values(slice(state, state + 1))[0]
     table = [["", *ARROWS], ["Learned Q", *map(figure, learned)]]
-    if exact and np.isfinite(exact.best.values[state]):
+    if world.continuous:
+        note = f"{note} At its centre. There is no exact Q to compare with.".strip()
+    elif exact and np.isfinite(exact.best.values[state]):
         table.append(["Optimal Q", *map(figure, exact.q[state])])
     return (
         f"Cell {cell} · {visits:,} visit{'s' * (visits != 1)}",
         note,
-        table + outcome_rows(run, state),
+        table if world.continuous else table + outcome_rows(run, state),
     )
 
 

@@ -2,23 +2,32 @@
 
 from pygame import Rect
 
-from agents.insight import Explains, figure
-from simulator.lab.narration import Mishap, mishap_of
+from agents.insight import CoversFloor, Explains, Locates, figure
+from simulator.lab.narration import Mishap
 from simulator.lab.run import Move, Run
 from simulator.world.actuators import STILL
 from simulator.world.maze import Direction
 from simulator.world.world import World
 
 from ..canvas import Canvas, Phrase, take_bottom
-from ..maze_view.robot import mishap_colour
+from ..maze_view.robot import mishap_colour, mishap_in, place_of
 from ..theme import BODY, LABEL, SMALL, STRONG, Theme
 
 
+def spot(world: World, position: int) -> str:
+    """A cell's centre has the cell's own coordinates."""
+    x, y = place_of(world.maze, position)
+    return f"({x:z.2f}, {y:z.2f})".replace("-", "−") if world.continuous else f"({x:.0f}, {y:.0f})"
+
+
 def tell(move: Move, world: World, reason: str, theme: Theme) -> list[Phrase]:
-    step, maze, mishap = move.step, world.maze, mishap_of(move)
+    step, maze, mishap = move.step, world.maze, mishap_in(move)
     way = "" if move.motion == STILL else Direction(move.motion).name.lower()
     carried = step.next_state not in (step.state, *maze.neighbours[step.state])
-    arrived = f"{', and was carried' * carried} to {maze.cell(step.next_state)}"
+    if world.continuous:
+        start, end = (place_of(maze, s) for s in (move.exact.state, move.exact.next_state))
+        carried = start.distance_to(end) > 1.8
+    arrived = f"{', and was carried' * carried} to {spot(world, move.exact.next_state)}"
     deed, rest = {
         None: ("Moved", arrived),
         Mishap.BUMP: ("Bumped a wall", ""),
@@ -31,7 +40,10 @@ def tell(move: Move, world: World, reason: str, theme: Theme) -> list[Phrase]:
     if step.terminal:
         rest += ", the goal" if maze.is_goal[step.next_state] else ", a pit"
     return [
-        (f"At {maze.cell(step.state)} {'chose' if move.by_agent else 'was told'} ", theme.text),
+        (
+            f"At {spot(world, move.exact.state)} {'chose' if move.by_agent else 'was told'} ",
+            theme.text,
+        ),
         (Direction(step.action).name.lower(), theme.accent_text),
         (f", {reason}. " if reason and move.by_agent else ". ", theme.text),
         (deed, mishap_colour(theme, mishap) if mishap else theme.text),
@@ -45,7 +57,7 @@ def draw_last_move(canvas: Canvas, rect: Rect, run: Run) -> None:
     if move is None:
         canvas.paragraph([("No move yet.", theme.muted)], room)
         return
-    said = run.agent.explain(move.step) if isinstance(run.agent, Explains) else None
+    said = run.agent.explain(move.exact) if isinstance(run.agent, Explains) else None
     phrases = tell(move, run.now, said.reason if said else "", theme)
     lines = BODY.line * (2 if said else 0)
     roomy = canvas.height(phrases, room.width) + lines <= room.height and room.width > 520
@@ -69,7 +81,12 @@ def draw_suggestions(canvas: Canvas, rect: Rect, run: Run) -> None:
     faults = "mends the actuators" if run.now.actuators.can_fail else "makes the actuators fail"
     keys = (("Space", "pauses and explains the move"), ("F", faults), ("1 2 3", "switch the agent"))
     style = BODY if room.width > 520 else SMALL
-    phrases = [("Bright cells are worth most: watch value spread from the goal.  ", theme.text)]
+    lead = "Bright cells are worth most: watch value spread from the goal."
+    if isinstance(run.agent, Locates):
+        lead = "The pink cloud is where it thinks it may be. Pause, and drag it elsewhere."
+    elif isinstance(run.agent, CoversFloor):
+        lead = "Bright places are worth most, and a longer arrow is a likelier move."
+    phrases = [(f"{lead}  ", theme.text)]
     for key, effect in (*keys, ("Play", "lets you drive")):
         phrases += [
             (f"{key} ".replace(" ", "\xa0"), theme.accent_text),

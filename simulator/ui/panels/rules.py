@@ -1,4 +1,4 @@
-"""Controls for a world's actuators and discount."""
+"""Controls for a world's actuators, sensors, bins and discount."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +17,7 @@ from .controls import PERCENTS, about, slider
 
 USUAL_FAULTS = Actuators(slip=0.2)
 DISCOUNTS = (*(n / 10 for n in range(9)), *PERCENTS[85:100], 0.995, 0.998, 0.999, 0.9999, 1.0)
+BIN_SIZES = (0.05, 0.1, 0.2, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16)
 FAULTS = {
     "slip": ("Slip sideways", "The chance of going sideways, half to each side"),
     "stall": ("Stall", "The chance of not moving at all"),
@@ -85,3 +86,29 @@ class Rules:
             DISCOUNTS,
             lambda gamma: self.change(replace(self.run().world, discount=gamma)),
         )
+
+    def sensor_error_slider(self, rect: Rect) -> None:
+        def set_error(error: float) -> None:
+            self.change(replace(self.run().world, sensors=True, sensor_error=error))
+
+        label = about("Sensor error", "The chance that each wall sensor is wrong")
+        error = self.run().world.sensor_error
+        slider(self.desk, rect, label, error, PERCENTS[:51], set_error, f"{error:.0%}")
+
+    def noise_slider(self, rect: Rect) -> None:
+        label = about("Noise", "A move is off by up to this many cells, and this many radians")
+        self._continuous_slider(rect, label, "noise", PERCENTS[:51])
+
+    def bin_size_slider(self, rect: Rect) -> None:
+        label = about("Bin size", "The squares that a table tells apart. The agents start again")
+        self._continuous_slider(rect, label, "bin_size", BIN_SIZES)
+
+    def _continuous_slider(
+        self, rect: Rect, label: Action, name: str, stops: tuple[float, ...]
+    ) -> None:
+        def set_value(value: float) -> None:
+            world = self.run().world
+            if world.continuous:
+                self.change(replace(world, continuous=replace(world.continuous, **{name: value})))
+
+        slider(self.desk, rect, label, getattr(self.run().world.continuous, name), stops, set_value)

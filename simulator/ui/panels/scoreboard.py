@@ -6,11 +6,11 @@ from simulator.lab import oracle
 
 from ..canvas import PADDING, Canvas, columns, take_left, take_top
 from ..theme import HEADING, SMALL
-from .chart import Series
+from .chart import Series, best_label
 from .plot import compact
 
 HEADINGS = ("MOVES", "EPISODES", "WASTED", "WITHIN 5%", "TIME")
-FOOTNOTE = "Wasted: moves beyond the best possible in the first 50 episodes."
+FOOTNOTE = "Wasted: moves beyond the {} in the first 50 episodes."
 
 
 def count(number: float) -> str:
@@ -34,7 +34,8 @@ def scores(series: Series) -> list[str]:
 def draw_scoreboard(canvas: Canvas, rect: Rect, field: list[Series]) -> None:
     canvas.box(rect, canvas.theme.card)
     room, muted = rect.inflate(-2 * PADDING, -18), canvas.theme.muted
-    canvas.text(FOOTNOTE, room.bottomleft, SMALL._replace(size=11.5), muted, "bottomleft", room.w)
+    footnote = FOOTNOTE.format(best_label(field).lower())
+    canvas.text(footnote, room.bottomleft, SMALL._replace(size=11.5), muted, "bottomleft", room.w)
     height = min((room.height - 18) // (len(field) + 1), 30)
     for series in (None, *field):
         row = take_top(room, height)

@@ -7,10 +7,11 @@ from functools import partial
 from pygame import Rect
 
 from simulator.lab.learner import Learner
+from simulator.world.continuous import Continuous
 from simulator.world.maze import Direction
 from simulator.world.rewards import REWARDS
 
-from ..canvas import columns, take_top
+from ..canvas import columns, take_left, take_right, take_top
 from ..desk import Desk
 from ..keys import Action
 from ..panels.controls import ROW_HEIGHT, Tune, adjustable, choice, parameter_row
@@ -53,7 +54,7 @@ class AgentSheet(Dialog):
 
 class WorldSheet(Dialog):
     title = "Actuators and rewards"
-    size = (760, 370)
+    size = (960, 370)
 
     def __init__(self, desk: Desk, rules: Rules) -> None:
         super().__init__(desk)
@@ -61,9 +62,32 @@ class WorldSheet(Dialog):
         self.motor: Direction | None = None
 
     def draw_body(self, room: Rect) -> None:
-        left, right = columns(room, 2, 32)
-        self._draw_faults(left)
-        self._draw_rewards(right)
+        faults, position = take_left(room, 290, 28), take_right(room, 220, 28)
+        self._draw_faults(faults)
+        self._draw_rewards(room)
+        self._draw_position(position)
+
+    def _draw_position(self, room: Rect) -> None:
+        desk, world = self.desk, self.rules.run().world
+
+        def set_position(rules: Continuous | None) -> None:
+            if (rules is None) != (world.continuous is None):
+                self.rules.change(replace(world, continuous=rules))
+
+        options = [
+            (Action("On cells", partial(set_position, None)), not world.continuous),
+            (Action("Continuous", partial(set_position, Continuous())), bool(world.continuous)),
+        ]
+        choice(desk, take_top(room, ROW_HEIGHT, 12), "Position (the agents start again)", options)
+        words = "A continuous robot can be anywhere on the floor, and its moves are never exact."
+        if world.continuous:
+            self.rules.noise_slider(take_top(room, ROW_HEIGHT, 4))
+            self.rules.bin_size_slider(take_top(room, ROW_HEIGHT, 12))
+            words = (
+                "Agents with a table see only which bin they are in. Those with weights see the "
+                "coordinates. Policies are scored by rollouts."
+            )
+        desk.canvas.paragraph([(words, desk.canvas.theme.muted)], room, SMALL)
 
     def _draw_faults(self, room: Rect) -> None:
         motors = [
@@ -107,7 +131,10 @@ class WorldSheet(Dialog):
             )
             for label, fitted in (("None", False), ("Fitted", True))
         ]
-        choice(desk, take_top(room, ROW_HEIGHT, 16), "Wall sensors, which Scout can use", sensors)
+        choice(
+            desk, take_top(room, ROW_HEIGHT, 8), "Wall sensors (Belief always has them)", sensors
+        )
+        self.rules.sensor_error_slider(take_top(room, ROW_HEIGHT, 8))
         schedule = " ".join(change.describe() for change in world.changes[:8])
         advice = (
             "Edit mode adds ice, which has faults of its own, and doors that open at a given move."

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..actuators import FAULTS, Actuators
 from ..changes import Change, Wall
+from ..continuous import Continuous
 from ..maze import Cell, Direction, WorldError
 from ..rewards import Pay
 from ..specials import Cliff, Pit, Prize, Teleport, Wind
@@ -110,6 +111,7 @@ MOTORS = {side.name.lower(): record(Actuators) for side in Direction}
 KEYS: dict[type, dict[str, Reader]] = {
     Actuators: {**dict.fromkeys(FAULTS, number), **MOTORS},
     Pay: {"move": number, "goal": number, "bump": number, "state_rewards": flag},
+    Continuous: {"noise": number, "bin_size": number},
     Change: {
         "move": whole,
         "open": several(wall),

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..actuators import Actuators
 from ..changes import Change
+from ..continuous import Continuous
 from ..maze import Cell, Maze, WorldError
 from ..rewards import Pay
 from ..specials import Cliff, Ice, Pit, Prize, Special, Teleport, Wind
@@ -70,6 +71,8 @@ TOP_KEYS: dict[str, values.Reader] = {
     "goals": CELLS,
     "gamma": values.number,
     "sensors": values.flag,
+    "sensor_error": values.number,
+    "continuous": values.record(Continuous),
     "actuators": values.record(Actuators),
     "pay": values.record(Pay),
     "change": values.several(values.record(Change)),
@@ -101,6 +104,8 @@ def world_from_toml(text: str, name: str = "maze") -> World:
         pay=found.get("pay", Pay()),
         changes=found.get("change", ()),
         description=found.get("description", ""),
+        sensor_error=found.get("sensor_error", 0.0),
+        continuous=found.get("continuous"),
     )
 
 
@@ -155,6 +160,7 @@ def world_to_toml(world: World) -> str:
         "reward": world.reward,
         "gamma": world.discount,
         "sensors": world.sensors or None,
+        "sensor_error": world.sensor_error or None,
         "start": None if "S" in drawing else maze.start,
         "goals": None if maze.goals else (),
     }
@@ -165,6 +171,7 @@ def world_to_toml(world: World) -> str:
             lines.extend(["", header, *values.assignments(table)])
 
     add("[actuators]", values.settings_of(world.actuators))
+    add("[continuous]", values.settings_of(world.continuous) if world.continuous else {})
     add("[pay]", values.settings_of(world.pay))
     for special, states in sorted(maze.special_states.items(), key=lambda it: it[1].min()):
         place: dict[str, object] = (

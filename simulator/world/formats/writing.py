@@ -112,6 +112,8 @@ def differences(world: World, copy: World) -> list[str]:
         "its own reward amounts": world.pay != copy.pay,
         f"the discount ({world.discount})": world.discount != copy.discount,
         "the wall sensors": world.sensors,
+        "the sensor error": world.sensor_error > 0,
+        "the continuous positions": world.continuous is not None,
         "the scheduled changes": bool(world.changes),
         f"the name ({maze.name})": maze.name != read.name,
         "the description": bool(world.description),

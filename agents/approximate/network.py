@@ -1,0 +1,118 @@
+"""One small neural network: coordinates, a hidden layer of rectifiers, and linear outputs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import compilable
+from ..parameters import Number, Settings
+from ..protocol import Floats
+from .features import Grids, lattices, same
+from .floor import Floor, Numbers
+from .weights import FINEST, floor_of
+
+LEAK = 0.1  # a rectifier's slope below 0, so that no unit dies
+UNITS = Number(
+    name="units",
+    label="Hidden units",
+    help="The width of the network. Changing it starts the weights again.",
+    low=1,
+    high=128,
+    whole=True,
+    stops=(1, 2, 4, 8, 16, 32, 64, 128),
+    default=16.0,
+    advanced=True,
+)
+
+
+@compilable
+def corners(inputs: Grids, grid: int, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+    """The four inputs round a point, and how active each is: the nearer, the more."""
+    first, east, north = inputs.square(grid, x, y)
+    above = inputs.bounded(first + int(inputs.plan[grid, 3]))
+    west, south = 1 - east, 1 - north
+    activity = west * south, east * south, west * north, east * north
+    return (first, first + 1, above, above + 1), activity
+
+
+@compilable
+class Network(NamedTuple):
+    inputs: Grids
+    first: Floats  # [input, unit]
+    second: Floats  # [output, unit]
+    bias: Floats  # [output]
+    hidden: Floats  # [unit], as the last `forward` left it
+    outputs: Floats  # likewise
+    blame: Floats  # [unit], as the last `backward` left it
+
+    def forward(self, position: int) -> None:
+        x, y = self.inputs.floor.coordinates(position)
+        hidden, first = self.hidden, self.first
+        hidden[:] = 0.0
+        for grid in range(len(self.inputs.plan)):
+            (a, b, c, d), (p, q, r, s) = corners(self.inputs, grid, x, y)
+            for unit in range(len(hidden)):
+                south = p * first[a, unit] + q * first[b, unit]
+                hidden[unit] += south + r * first[c, unit] + s * first[d, unit]
+        for unit in range(len(hidden)):
+            hidden[unit] = max(hidden[unit], LEAK * hidden[unit])
+        for output in range(len(self.outputs)):
+            total = self.bias[output]
+            for unit in range(len(hidden)):
+                total += self.second[output, unit] * hidden[unit]
+            self.outputs[output] = total
+
+    def steepness(self, output: int) -> float:
+        """At least |∇ output|² after `forward`: a step of 1 / this moves the output by up to 1."""
+        grids, total = len(self.inputs.plan), 1.0
+        for unit in range(len(self.hidden)):
+            total += self.hidden[unit] ** 2 + grids * self.second[output, unit] ** 2
+        return total
+
+    def backward(self, position: int, pulls: Floats) -> None:
+        """w ← w + Σ pulls[o] ∇ outputs[o], by backpropagation. It follows `forward` there."""
+        hidden, blame = self.hidden, self.blame
+        blame[:] = 0.0
+        for output in range(len(pulls)):
+            pull, weights = pulls[output], self.second[output]
+            if pull != 0:
+                self.bias[output] += pull
+                for unit in range(len(hidden)):
+                    blame[unit] += pull * weights[unit]
+                    weights[unit] += pull * hidden[unit]
+        for unit in range(len(hidden)):
+            blame[unit] *= 1.0 if hidden[unit] > 0 else LEAK
+        x, y = self.inputs.floor.coordinates(position)
+        for grid in range(len(self.inputs.plan)):
+            inputs, activity = corners(self.inputs, grid, x, y)
+            for corner in range(4):
+                weights = self.first[inputs[corner]]
+                for unit in range(len(hidden) * (activity[corner] > 0)):
+                    weights[unit] += activity[corner] * blame[unit]
+
+    def outputs_at(self, positions: Numbers) -> Floats:
+        """[position, output]. It writes nothing, so another thread may look while this learns."""
+        x, y = self.inputs.floor.coordinates(positions)
+        sums = np.zeros((len(positions), len(self.hidden)))
+        for grid in range(len(self.inputs.plan)):
+            inputs, activity = corners(self.inputs, grid, x, y)
+            sums += np.einsum("cp,cpu->pu", activity, self.first.take(inputs, axis=0))
+        hidden = np.maximum(sums, LEAK * sums)
+        return np.asarray(np.einsum("pu,ou->po", hidden, self.second) + self.bias)
+
+
+def new_network(floor: Floor, finest: float, units: int, outputs: int, seed: int) -> Network:
+    """Its outputs start at 0 everywhere."""
+    inputs = lattices(floor, finest)
+    spread = 2 / np.sqrt(len(inputs.plan) * units)
+    first = np.random.default_rng(seed).normal(0, spread, (inputs.features, units))
+    second, bias = np.zeros((outputs, units)), np.zeros(outputs)
+    return Network(inputs, first, second, bias, np.zeros(units), np.zeros(outputs), np.zeros(units))
+
+
+def build_network(settings: Settings, outputs: int, seed: int, earlier: Network | None) -> Network:
+    """The earlier one, if it has the shape that the settings ask for."""
+    floor, finest, units = floor_of(settings.task), settings[FINEST], int(settings[UNITS])
+    if earlier and len(earlier.hidden) == units and same(earlier.inputs, lattices(floor, finest)):
+        return earlier
+    return new_network(floor, finest, units, outputs, seed)

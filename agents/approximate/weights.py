@@ -1,0 +1,117 @@
+"""What the agents with weights share: their units, their fuse, and how they are read."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from .. import exploration
+from ..compiled import compilable
+from ..exploration import Exploration
+from ..insight import factor, figure
+from ..parameters import Number, SettingError
+from ..protocol import Agent, Counts, Flags, Floats, Task
+from .floor import Floor
+
+BLOWN_UP = 1e9  # units: no true error is so large, and there is still room above it
+POSITIONS_AT_ONCE = 4096
+MOST_SQUARES = 2049  # along a side
+FINEST = Number(
+    name="finest",
+    label="Finest feature",
+    help="In cells. Wider ones generalise more, but blur walls. Changing it starts again.",
+    low=0.5,
+    high=MOST_SQUARES,
+    stops=(0.5, 1, 2, 3, 4, 6, 8, 16, 32, 64),
+    default=1.0,
+)
+EXPLORING = (exploration.TEMPERATURE, exploration.EXPLORATION)
+
+
+class BlownUpError(SettingError):
+    def __init__(self, title: str, alpha: float, move: int) -> None:
+        super().__init__(
+            f"the weights of {title} blew up at move {move:,}: "
+            f"lower alpha, the learning rate, from {alpha:g}"
+        )
+
+
+@compilable
+class Gauge(NamedTuple):
+    """Watches the errors. Once one is absurd it allows no update, so weights stay finite."""
+
+    unit: Floats  # one number: the value that a network's output of 1 stands for
+    seed: Counts  # one number, for weights that have to start again
+    blown: Flags  # one flag
+    noted: Floats  # the terms of the last update
+
+    def tolerates(self, error: float) -> bool:
+        """`error` is in units."""
+        if not abs(error) < BLOWN_UP:
+            self.blown[0] = True
+        return not self.blown[0]
+
+    def jot(self, reward: float, discount: float, future: float, old: float) -> None:
+        noted = self.noted
+        noted[0], noted[1], noted[2], noted[3] = reward, discount, future, old
+
+    @property
+    def last_error(self) -> tuple[str, str]:
+        """δ and its working."""
+        reward, discount, future, old = self.noted
+        working = f"{figure(reward)} + {figure(discount)} · {factor(future)} − {factor(old)}"
+        return figure(reward + discount * future - old), working
+
+
+@runtime_checkable
+class HasWeights(Agent, Protocol):
+    @property
+    def function(self) -> Any:
+        """It has `forward(position)`, which leaves a preference for each action in `outputs`."""
+
+    @property
+    def gauge(self) -> Gauge: ...
+
+    @property
+    def alpha(self) -> float: ...
+
+
+def build_gauge(task: Task, moves: int, rng: np.random.Generator, earlier: Gauge | None) -> Gauge:
+    """The earlier one unless it has blown, in which case the agent starts again.
+
+    The unit is what that many moves are worth, or any single reward if that is more.
+    """
+    if earlier and not earlier.blown[0]:
+        return earlier
+    unit = max(moves * task.move_worth, task.best_value, task.largest_reward) or 1.0
+    seed = earlier.seed if earlier else rng.integers(2**62, size=1)
+    return Gauge(np.array([unit], float), seed, np.zeros(1, bool), np.zeros(4))
+
+
+def floor_of(task: Task) -> Floor:
+    """States that are not places are laid out in a row."""
+    return task.floor or Floor(task.states, 1)
+
+
+def in_cells(values_at: Callable[[Counts], Floats], floor: Floor, cells: slice) -> Floats:
+    """At the centre of each."""
+    centres = np.arange(*cells.indices(floor.width * floor.height))
+    batches = np.array_split(centres, len(centres) // POSITIONS_AT_ONCE + 1)
+    return np.concatenate([values_at(batch) for batch in batches])
+
+
+def softmax(preferences: Floats) -> Floats:
+    weights = np.exp(preferences - preferences.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def chances_under(rule: Exploration, values: Floats) -> Floats:
+    """[position, action]: how likely that exploration is to pick each."""
+    if rule.softmax:
+        return softmax(values / rule.amount)
+    return np.asarray((1 - rule.amount) * best_chances(values) + rule.amount / values.shape[1])
+
+
+def best_chances(values: Floats) -> Floats:
+    best = values == values.max(axis=1, keepdims=True)
+    return np.asarray(best / best.sum(axis=1, keepdims=True))

@@ -1,0 +1,1 @@
+"""A robot that knows the maze, but not where it is."""

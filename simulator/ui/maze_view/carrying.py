@@ -1,0 +1,58 @@
+"""Picking the robot up and putting it down somewhere else."""
+
+import pygame
+from pygame import Vector2
+
+from agents.approximate.floor import CELL, Floor
+from simulator.world.maze import WorldError
+
+from ..desk import Desk
+from .view import MazeView
+
+LEAST_DRAG = 5  # pixels; anything less is a click
+
+
+class Carrier:
+    def __init__(self, desk: Desk, view: MazeView) -> None:
+        self.desk, self.view = desk, view
+        self._grabbed: Vector2 | None = None
+        self._was_playing = False
+
+    def handle(self, event: pygame.Event) -> bool:
+        """True if the event was part of holding the robot."""
+        robot, grid, playback = self.view.robot, self.view.grid, self.desk.playback
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            # It may still be in hand, if a control took the last release.
+            in_reach = robot.held_at is not None or robot.box.collidepoint(event.pos)
+            self._grabbed = Vector2(event.pos) if in_reach else None
+        elif self._grabbed is None or grid is None:
+            return False
+        elif event.type == pygame.MOUSEMOTION:
+            if robot.held_at is None and self._grabbed.distance_to(event.pos) >= LEAST_DRAG:
+                self._was_playing, robot.held_at = playback.is_playing, Vector2()
+                playback.stop()
+            if robot.held_at is not None:
+                robot.held_at = Vector2(event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            was_held, self._grabbed, robot.held_at = robot.held_at is not None, None, None
+            try:
+                if was_held and grid.cell_at(event.pos):
+                    self.put_down(grid.position(event.pos))
+            finally:
+                if was_held and self._was_playing:
+                    playback.play()
+            return was_held
+        return self._grabbed is not None
+
+    def put_down(self, place: Vector2) -> None:
+        """The episode goes on from there. The agent is not told."""
+        trial = self.desk.session.trial
+        world = trial.run.now
+        position = int(Floor(world.maze.width, world.maze.height).position_at(place.x, place.y))
+        cell = position & CELL
+        if world.no_footing[cell] or world.maze.is_terminal[cell]:
+            raise WorldError("The robot cannot start from there: put it on a free cell.")
+        within = position - cell if world.continuous else 0
+        with self.desk.playback.hold():
+            trial.place(trial.run.progress._replace(state=cell, within=within))
+        self.view.robot.come_to_rest()
