@@ -11,20 +11,21 @@ from ..kind import MODEL_BASED, Kind
 from ..parameters import Number, Settings, decades
 from ..protocol import ALL, Counts, Floats, States, Step
 from .faults import SIDES, Faults, first_guess
-from .outlook import TRUST_KEPT, Outlook, first_outlook
-from .route_plan import CELLS_PER_MOVE, RoutePlan, first_plan
+from .outlook import SO_FAR, TRUST_KEPT, Outlook, first_outlook
+from .route_plan import SMALL, RoutePlan, first_plan
 from .wall_map import SURE, blank_map
 
 OPTIMISM = Number(
     name="optimism",
     label="Optimism",
-    help="Plans as if a doubtful edge were this many times as likely to be open.",
+    help="Plans as if a doubtful edge were this many times as likely to be open, at first.",
     low=1,
     high=500,
     stops=decades(0, 3)[:-1],
     default=100.0,  # less wastes fewer moves, but a run of slips then hides a good route at times
 )
 PATIENCE = 20  # stays in a row, or moves per cell, after which half its commands are random
+WORTH_A_PLAN = 0.1  # moves: the least change in what is at stake
 STAYS, EPISODE = range(2)
 
 
@@ -50,35 +51,47 @@ class Scout(NamedTuple):
         return bool(self.streaks[STAYS] >= PATIENCE or self.streaks[EPISODE] >= too_long)
 
     def learn(self, step: Step) -> None:
-        outlook, plan, walls = self.outlook, self.route_plan, self.outlook.wall_map
-        state, action, arrival = step.state, step.action, step.next_state
-        self.noted[0] = walls.openness[state, action]
+        state, arrival = step.state, step.next_state
+        self.noted[0] = self.outlook.wall_map.openness[state, step.action]
         self.streaks[STAYS] = self.streaks[STAYS] + 1 if arrival == state else 0
         self.streaks[EPISODE] = 0 if step.terminal else self.streaks[EPISODE] + 1
+        stake = self.at_stake(step)
+        self.take_in(step)
+        if abs(self.at_stake(step) - stake) > WORTH_A_PLAN:
+            self.route_plan.mark_stale()
+        self.think_ahead(arrival)
+
+    def at_stake(self, step: Step) -> float:
+        outlook, plan = self.outlook, self.route_plan
+        return plan.stake_in(outlook, step.state) + plan.stake_in(outlook, step.next_state)
+
+    def take_in(self, step: Step) -> None:
+        outlook, plan, walls = self.outlook, self.route_plan, self.outlook.wall_map
+        state, action, arrival = step.state, step.action, step.next_state
         if walls.map_move(state, action, arrival, self.faults):
             self.faults.update_shares()
             if arrival != state and arrival == walls.neighbours[state, action]:
-                outlook.trust_again(state, action)
+                outlook.trust[state, action] = 1.0
         elif plan.moves_left(arrival) >= plan.moves_left(state):
             outlook.distrust(state, action, TRUST_KEPT)
         walls.map_readings(arrival, step.walls, arrival != state)
         if plan.goals[arrival]:
-            outlook.successes[0] += 1
+            outlook.successes[SO_FAR] += 1
         elif step.terminal:
             outlook.fence_off(arrival)
-        self.think_ahead(arrival)
 
     def think_ahead(self, state: int) -> None:
         """One move's share of the planning. A map that shows no way must be wrong, or old."""
         outlook, plan, undoubted = self.outlook, self.route_plan, self.cells_to_doubt[0]
-        if outlook.catch_up(self.faults) or undoubted:
+        if undoubted or outlook.is_outdated(self.faults):
+            outlook.review(self.faults)
             plan.mark_stale()
         if undoubted:
-            self.cells_to_doubt[0] = max(undoubted - CELLS_PER_MOVE, 0)
+            self.cells_to_doubt[0] = max(undoubted - SMALL, 0)
             for cell in range(self.cells_to_doubt[0], undoubted):
                 outlook.give_another_chance(cell)
         elif plan.draft_more(outlook) and plan.sees_no_way(outlook, state):
-            self.cells_to_doubt[0], outlook.successes[0] = len(plan.goals), 0
+            self.cells_to_doubt[0], outlook.successes[SO_FAR] = len(plan.goals), 0
 
     def action_values(self, states: slice = ALL) -> Floats:
         """Minus the expected moves to a goal, whatever the reward."""
@@ -121,9 +134,11 @@ def build(settings: Settings, rng: np.random.Generator, earlier: Scout | None) -
         )
     same_goals = np.array_equal(layout.goals, earlier.route_plan.goals)
     plan = earlier.route_plan if same_goals else first_plan(layout)
-    if optimism != earlier.outlook.optimism:
+    outlook = earlier.outlook._replace(first_optimism=optimism)
+    if optimism != earlier.outlook.first_optimism:
+        outlook.review(earlier.faults)
         plan.mark_stale()
-    return earlier._replace(outlook=earlier.outlook._replace(optimism=optimism), route_plan=plan)
+    return earlier._replace(outlook=outlook, route_plan=plan)
 
 
 SCOUT = Kind(

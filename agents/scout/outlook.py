@@ -1,13 +1,15 @@
 """The hopeful view of the map and the motors that plans are made on."""
 
+import math
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..compiled import compilable
+from ..exploration import best_value
 from ..protocol import Counts, Floats
-from .faults import SIDES, Faults, opposite, turn
-from .wall_map import NOTICEABLE, WallMap
+from .faults import FULLEST, SIDES, Faults, opposite, turn
+from .wall_map import WallMap
 
 Amount = TypeVar("Amount", float, Floats)
 DETOUR_STEPS = 3
@@ -15,6 +17,14 @@ SETTLING_EPISODES = 20
 SETTLED_CAUTION = 4
 TRUST_KEPT = 0.1  # after each setback
 DOUBTED_HOPE = 0.5
+FIRST_RETRY = 100  # episodes; each wait after that is twice as long
+RETRY_GAIN = 20
+MOST_OPTIMISM = 1e4
+MOST_HOPE = 0.999  # so that a known route wins a tie
+REVIEW_GAP = 1.1  # hopes are reviewed whenever the successes have grown by this factor
+LEAST_DRIFT = 0.01  # a smaller relative change in the motors is not worth a new plan
+WANDER = 0.3  # of the share that fails: more than a full tally drifts by chance
+SO_FAR, AT_REVIEW = range(2)
 
 
 @compilable
@@ -38,16 +48,17 @@ def change_in_moves(rise: Amount, hope: Amount, chance: Amount, detour: float) -
 @compilable
 class Outlook(NamedTuple):
     wall_map: WallMap
-    optimism: float
+    first_optimism: float
+    optimism: Floats  # one number, which grows in a long run
     trust: Floats  # [state, side]: below 1 if leaving that way has led to a pit or a jump back
     headings: Floats  # [action, side]: the chance of going that way
     detour: Floats  # one number: the most that a step the wrong way costs
     hope_ceiling: Floats  # one number: the most to hope of an edge that it has not crossed
-    successes: Counts  # one number: goals reached since the map was last in doubt
+    successes: Counts  # goals reached since the map was last in doubt: SO_FAR, and AT_REVIEW
 
     def hope_for(self, state: int, side: int) -> float:
         """The chance of getting through that a plan may count on."""
-        hope = hoped(self.wall_map.openness[state, side], self.optimism, self.hope_ceiling[0])
+        hope = hoped(self.wall_map.openness[state, side], self.optimism[0], self.hope_ceiling[0])
         return float(hope * self.trust[state, side])
 
     def moves_after(self, moves: Floats, state: int, action: int) -> float:
@@ -63,36 +74,44 @@ class Outlook(NamedTuple):
     def all_moves_after(self, moves: Floats, states: slice) -> Floats:
         here, chances = moves[states, None], self.wall_map.openness[states]
         rises = moves[self.wall_map.neighbours[states]] - here
-        hopes = hoped(chances, self.optimism, self.hope_ceiling[0]) * self.trust[states]
+        hopes = hoped(chances, self.optimism[0], self.hope_ceiling[0]) * self.trust[states]
         changes = change_in_moves(rises, hopes, chances, self.detour[0])
         return np.asarray(1 + here + changes @ self.headings.T)
 
-    def catch_up(self, faults: Faults) -> bool:
-        """True if the map or the motors have changed enough to call for a new plan."""
-        redrawn, self.wall_map.redrawn[0] = self.wall_map.redrawn[0], False
-        shares, usual, shift = faults.shares, 0, 0.0
+    def is_outdated(self, faults: Faults) -> bool:
+        usual, drift = best_value(faults.shares[:SIDES]), 0.0
         for outcome in range(SIDES):
-            shift += abs(shares[outcome] - self.headings[0, outcome])
-            usual = outcome if shares[outcome] > shares[usual] else usual
-        # Exploring costs more with poor motors, and pays for fewer episodes the later it comes.
-        settled = min(self.successes[0] / SETTLING_EPISODES, 1.0)
-        ceiling = shares[usual] ** (1 + (SETTLED_CAUTION - 1) * settled)
-        if max(shift / shares[usual], abs(1 - self.hope_ceiling[0] / ceiling)) < NOTICEABLE / 2:
-            return bool(redrawn)
+            drift += abs(faults.shares[outcome] - self.headings[0, outcome])
+        wander = WANDER * (1 - usual) * faults.tally.sum() / FULLEST
+        is_due = self.successes[SO_FAR] > REVIEW_GAP * self.successes[AT_REVIEW]
+        return bool(is_due or drift > (LEAST_DRIFT + wander) * usual)
+
+    def review(self, faults: Faults) -> None:
+        """Takes up the latest estimate of the motors, and hopes to suit it."""
+        shares, usual = faults.shares, 0
         for action in range(SIDES):
+            usual = action if shares[action] > shares[usual] else usual
             for side in range(SIDES):
                 self.headings[action, side] = shares[turn(action, side)]
         progress = max(shares[usual] - shares[opposite(usual)], shares[usual] / 10)
-        self.detour[0], self.hope_ceiling[0] = DETOUR_STEPS / progress, ceiling
-        return True
+        self.detour[0] = DETOUR_STEPS / progress
+        self.set_hopes(shares[usual])
+
+    def set_hopes(self, reliability: float) -> None:
+        """Exploring costs more with poor motors, and pays for fewer episodes the later it comes.
+
+        But a run that has lasted long may well last as long again, so hope returns, in rounds.
+        A wall is then tried if its hope times the moves that it could save is more than one.
+        """
+        episodes = self.successes[AT_REVIEW] = self.successes[SO_FAR]
+        boldness = 2.0 ** int(math.log2(1 + episodes // FIRST_RETRY))
+        growth = 1 + RETRY_GAIN * (boldness - 1) * (1 - reliability)  # sure motors need no retries
+        caution = 1 + (SETTLED_CAUTION - 1) * min(episodes / SETTLING_EPISODES, 1.0)
+        self.optimism[0] = min(self.first_optimism * growth, MOST_OPTIMISM)
+        self.hope_ceiling[0] = min(reliability ** (caution / boldness**2), MOST_HOPE)
 
     def distrust(self, state: int, side: int, kept: float) -> None:
         self.trust[state, side] = max(self.trust[state, side] * kept, self.wall_map.least_openness)
-        self.wall_map.redrawn[0] = True
-
-    def trust_again(self, state: int, side: int) -> None:
-        self.wall_map.redrawn[0] |= self.trust[state, side] < 1
-        self.trust[state, side] = 1.0
 
     def fence_off(self, pit: int) -> None:
         for side in range(SIDES):
@@ -100,7 +119,7 @@ class Outlook(NamedTuple):
 
     def give_another_chance(self, state: int) -> None:
         for side in range(SIDES):
-            chance = max(self.wall_map.openness[state, side], DOUBTED_HOPE / self.optimism)
+            chance = max(self.wall_map.openness[state, side], DOUBTED_HOPE / self.optimism[0])
             self.wall_map.set_edge(state, side, chance)
             self.trust[state, side] = max(self.trust[state, side], TRUST_KEPT)
 
@@ -108,12 +127,13 @@ class Outlook(NamedTuple):
 def first_outlook(walls: WallMap, faults: Faults, optimism: float) -> Outlook:
     outlook = Outlook(
         wall_map=walls,
-        optimism=optimism,
+        first_optimism=optimism,
+        optimism=np.zeros(1),
         trust=np.ones(walls.openness.shape),
         headings=np.zeros((SIDES, SIDES)),
         detour=np.zeros(1),
         hope_ceiling=np.zeros(1),
-        successes=np.zeros(1, np.int64),
+        successes=np.zeros(2, np.int64),
     )
-    outlook.catch_up(faults)
+    outlook.review(faults)
     return outlook

@@ -16,7 +16,8 @@ from .faults import SIDES
 from .outlook import Outlook
 from .wave import Wave, still_wave
 
-CELLS_PER_MOVE = 512
+SMALL = 512  # cells
+SLICE = 64  # cells
 WAVES_PER_CHANGE = 3  # each refines the cost of slips
 FLAW = 0.25  # moves by which a cell may disagree with its neighbours before it is mended
 
@@ -35,12 +36,25 @@ class RoutePlan(NamedTuple):
     def moves_left(self, state: int) -> float:
         return float(self.drafts[self.in_use[0], state])
 
+    def stake_in(self, outlook: Outlook, state: int) -> float:
+        """The moves that ride on what it has found out about this cell's edges, good or bad."""
+        stake = 0.0
+        for side in range(SIDES):
+            beyond = outlook.wall_map.neighbours[state, side]
+            rise = max(abs(self.moves_left(beyond) - self.moves_left(state)), 1.0)
+            stake += rise * abs(outlook.hope_for(state, side) - outlook.hope_ceiling[0])
+        return stake
+
+    def cells_per_move(self) -> int:
+        return SMALL if len(self.goals) <= SMALL else SLICE
+
     def weigh_actions(self, outlook: Outlook, state: int, q: Floats) -> None:
         moves = self.drafts[self.in_use[0]]
-        for mended in (False, True):
+        is_behind = self.waves_due[0] > 0 or self.far_wave.front.filled[0] > 0
+        for may_mend in (is_behind and len(moves) > SMALL, False):
             for action in range(SIDES):
                 q[action] = -outlook.moves_after(moves, state, action)
-            if mended or len(moves) <= CELLS_PER_MOVE or abs(best_value(q) + moves[state]) < FLAW:
+            if not may_mend or abs(best_value(q) + moves[state]) < FLAW:
                 return
             self.mend_around(outlook, moves, state)
 
@@ -49,7 +63,7 @@ class RoutePlan(NamedTuple):
         wave, nearby = self.near_wave, self.nearby
         nearby.push(state)
         inner = 0
-        while inner < min(nearby.waiting(), CELLS_PER_MOVE):
+        while inner < min(nearby.waiting(), SLICE):
             for side in range(SIDES):
                 nearby.push(outlook.wall_map.neighbours[nearby.peek(inner), side])
             inner += 1
@@ -76,7 +90,7 @@ class RoutePlan(NamedTuple):
             wave.wave_number[0] += 1
             for goal in self.goal_states:
                 wave.front.enter(0.0, goal)
-        wave.spread_out(outlook, self.drafts[old], self.drafts[new], CELLS_PER_MOVE)
+        wave.spread_out(outlook, self.drafts[old], self.drafts[new], self.cells_per_move())
         if wave.front.filled[0]:
             return False
         self.in_use[0] = new
@@ -111,6 +125,6 @@ def first_plan(layout: Layout) -> RoutePlan:
         in_use=np.zeros(1, np.int32),
         waves_due=np.full(1, WAVES_PER_CHANGE, np.int64),
         far_wave=still_wave(np.ones(states, bool), states),
-        near_wave=still_wave(np.zeros(states, bool), min(states, 2 * CELLS_PER_MOVE)),
+        near_wave=still_wave(np.zeros(states, bool), min(states, SIDES * SLICE)),
         nearby=queue_of(np.zeros(states, bool)),
     )

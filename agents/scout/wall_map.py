@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import compilable
-from ..protocol import Flags, Floats, Layout, States
+from ..protocol import Floats, Layout, States
 from .faults import SIDES, STALL, Faults, opposite, turn
 
 UNSEEN = 0.45
 CROSSED = 1 - 1e-4  # never certain, since a wall can be put in
 SURE = 0.95  # enough to judge a sensor by
-NOTICEABLE = 0.02  # a smaller relative change is not worth a new plan
 AGREED, DISAGREED = range(2)
 FIRST_SENSOR_SCORE = (10.0, 0.005)
 LEAST_SENSOR_ERROR = 1e-4
@@ -23,13 +22,11 @@ class WallMap(NamedTuple):
     openness: Floats  # [state, side], the same from both sides of an edge
     least_openness: float
     sensor_score: Floats  # how many readings AGREED and DISAGREED with what the map was sure of
-    redrawn: Flags  # one flag, raised by any noticeable change
 
     def set_edge(self, state: int, side: int, chance: float) -> None:
         beyond = self.neighbours[state, side]
         if beyond != state:
             chance = min(max(chance, self.least_openness), CROSSED)
-            self.redrawn[0] |= abs(chance - self.openness[state, side]) > NOTICEABLE * chance
             self.openness[state, side] = self.openness[beyond, opposite(side)] = chance
 
     def map_move(self, state: int, action: int, arrival: int, faults: Faults) -> bool:
@@ -84,7 +81,6 @@ def blank_map(layout: Layout) -> WallMap:
     return WallMap(
         neighbours=layout.neighbours.copy(),
         openness=inner * UNSEEN,
-        least_openness=1e-5 / states,  # so that any way round is better than such a wall
+        least_openness=1e-7 / states,  # so that any way round is better than such a wall
         sensor_score=np.array(FIRST_SENSOR_SCORE),
-        redrawn=np.zeros(1, bool),
     )

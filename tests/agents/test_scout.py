@@ -9,10 +9,10 @@ from agents.insight import MapsWalls
 from agents.memory import arrays_of, check_sound, copy_in, copy_out
 from agents.protocol import Step
 from agents.scout.heap import empty_heap
-from agents.scout.route_plan import CELLS_PER_MOVE
+from agents.scout.route_plan import SLICE
 from benchmarks.scout import episode_moves, main, measure
 from simulator.lab.run import Run
-from simulator.lab.scoring import quickest_plan
+from simulator.lab.scoring import greedy_plan, policy_value, quickest_plan, solve
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_maze
 from simulator.world.generators import generate
@@ -77,8 +77,34 @@ def test_wastes_few_moves_on_contest_mazes(sensors, most):
 def test_a_perfect_robot_soon_runs_the_shortest_route(sensors):
     for seed in range(40):
         maze = generate(5, 5, seed, loops=seed % 4 / 5)
-        _, moves = trained(World(maze, sensors=sensors), 30, seed)
-        assert set(moves[9:]) == {maze.shortest_path}
+        _, moves = trained(World(maze, sensors=sensors), 50, seed)
+        assert set(moves[8:]) == {maze.shortest_path}
+
+
+def test_a_perfect_robot_does_not_try_its_walls_again():
+    maze = generate(8, 8, 1, loops=0.2)
+    _, moves = trained(World(maze), 2000)
+    assert set(moves[50:]) == {maze.shortest_path}
+
+
+def test_a_long_run_finds_the_best_route():
+    for seed in range(40):
+        world = World(generate(10, 10, 500 + seed, loops=seed % 4 / 6), SLIPPERY)
+        run = Run.begin(world, "scout", seed)
+        run.advance(500_000)
+        value = policy_value(world, greedy_plan(world, run.agent).policy)
+        assert value == pytest.approx(solve(world).values[world.start], rel=0.05)
+
+
+@pytest.mark.parametrize("actuators", [Actuators(), SLIPPERY, Actuators(0.3, stall=0.15)], ids=str)
+@pytest.mark.parametrize("side", [16, 32])
+def test_seldom_plans_once_it_has_learned(side, actuators):
+    run = Run.begin(World(generate(side, side, 1), actuators), "scout")
+    waves = run.agent.route_plan.far_wave.wave_number, run.agent.route_plan.near_wave.wave_number
+    run.advance(1_000_000)
+    before = sum(waves)
+    run.advance(500_000)
+    assert sum(waves) - before < 500
 
 
 @pytest.mark.parametrize(
@@ -200,7 +226,7 @@ def test_a_large_maze_is_planned_a_slice_at_a_time():
     for _ in range(30):
         before = run.agent.route_plan.far_wave.reached_by.copy()
         run.advance(moves=1)
-        assert (run.agent.route_plan.far_wave.reached_by != before).sum() <= CELLS_PER_MOVE
+        assert (run.agent.route_plan.far_wave.reached_by != before).sum() <= SLICE
     moves = episode_moves(run, 150)
     assert moves[0] < 10 * world.maze.shortest_path
     assert moves[-1] == world.maze.shortest_path
