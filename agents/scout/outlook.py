@@ -17,7 +17,7 @@ SETTLING_EPISODES = 20
 SETTLED_CAUTION = 4
 TRUST_KEPT = 0.1  # after each setback
 DOUBTED_HOPE = 0.5
-FIRST_RETRY = 100  # episodes; each wait after that is twice as long
+FIRST_RETRY = 500  # episodes; each wait after that is twice as long
 RETRY_GAIN = 20
 MOST_OPTIMISM = 1e4
 MOST_HOPE = 0.999  # so that a known route wins a tie
@@ -104,7 +104,7 @@ class Outlook(NamedTuple):
         A wall is then tried if its hope times the moves that it could save is more than one.
         """
         episodes = self.successes[AT_REVIEW] = self.successes[SO_FAR]
-        boldness = 2.0 ** int(math.log2(1 + episodes // FIRST_RETRY))
+        boldness = 4.0 ** int(math.log2(1 + episodes // FIRST_RETRY))
         growth = 1 + RETRY_GAIN * (boldness - 1) * (1 - reliability)  # sure motors need no retries
         caution = 1 + (SETTLED_CAUTION - 1) * min(episodes / SETTLING_EPISODES, 1.0)
         self.optimism[0] = min(self.first_optimism * growth, MOST_OPTIMISM)

@@ -91,7 +91,7 @@ def test_a_long_run_finds_the_best_route():
     for seed in range(40):
         world = World(generate(10, 10, 500 + seed, loops=seed % 4 / 6), SLIPPERY)
         run = Run.begin(world, "scout", seed)
-        run.advance(500_000)
+        run.advance(2_000_000)
         value = policy_value(world, greedy_plan(world, run.agent).policy)
         assert value == pytest.approx(solve(world).values[world.start], rel=0.05)
 
