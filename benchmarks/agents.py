@@ -58,7 +58,7 @@ def print_speeds() -> None:
     columns = [f"{side}x{side}: ns, x Q, bytes/cell" for side in SIDES]
     print(f"{'':12}", *(f"{column:>32}" for column in columns), "  large/small")
     reference: list[float] = []
-    for kind in KINDS:
+    for kind in (kind for kind in KINDS if kind.name != "belief"):  # it weighs every cell
         runs = [Run.begin(world, kind) for world in worlds]
         times = [typical_move(run) for run in runs]
         reference = reference or times

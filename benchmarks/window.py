@@ -15,7 +15,7 @@ from simulator.lab.race import Entrant
 from simulator.lab.session import Session
 from simulator.ui.display import open_display
 from simulator.ui.headless import settle
-from simulator.ui.maze_view.overlays import OVERLAYS, TRACES
+from simulator.ui.maze_view.overlays import MAP, OVERLAYS, TRACES
 from simulator.ui.preferences import Preferences
 from simulator.ui.window import FRAME_RATE, Window, share_the_interpreter
 from simulator.world.actuators import Actuators
@@ -64,7 +64,11 @@ def overlays(sides: tuple[int, ...] = (8, 32, 320, 1000)) -> None:
     print("|---" * (len(sides) + 1) + "|")
     times: dict[str, list[str]] = {overlay.label: [] for overlay in OVERLAYS}
     for side in sides:
-        for agent, wanted in (("rmax", set(OVERLAYS) - {TRACES}), ("q-lambda", {TRACES})):
+        for agent, wanted in (
+            ("rmax", set(OVERLAYS) - {TRACES, MAP}),
+            ("q-lambda", {TRACES}),
+            ("scout", {MAP}),
+        ):
             window = open_window(side, agent)
             window.desk.playback.hurry(20_000)
             settle(window)

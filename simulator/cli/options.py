@@ -1,20 +1,18 @@
 """Options that several commands share."""
 
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
 
 import click
 
-from simulator.world.continuous import Continuous
 from simulator.world.formats import load_world
 from simulator.world.formats.writing import WRITERS
 from simulator.world.maze import Cell
 from simulator.world.rewards import REWARDS
+from simulator.world.variation import given as given
+from simulator.world.variation import varied
 from simulator.world.world import World
 
 from .decorators import gathering, stacked
-
-T = TypeVar("T")
 
 
 def parse_cell(text: str) -> Cell:
@@ -23,10 +21,6 @@ def parse_cell(text: str) -> Cell:
     except ValueError:
         raise ValueError(f"{text!r} is not a cell: write X,Y, such as 0,3") from None
     return x, y
-
-
-def given(**values: T | None) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -48,23 +42,7 @@ class WorldOptions:
         return self.applied_to(load_world(source))
 
     def applied_to(self, world: World) -> World:
-        goals = tuple(sorted(set(self.goals)))
-        specials = {cell: it for cell, it in world.maze.specials.items() if cell not in goals}
-        places = given(start=self.start, goals=goals or None)
-        faults = given(slip=self.slip, reverse=self.reverse, stall=self.stall)
-        if self.slip is not None:
-            faults |= {"left": 0.0, "right": 0.0}
-        roaming, continuous = given(noise=self.noise, bin_size=self.bin_size), world.continuous
-        if self.continuous or roaming:
-            continuous = replace(continuous or Continuous(), **roaming)
-        return replace(
-            world.with_reward(self.reward) if self.reward else world,
-            maze=replace(world.maze, specials=specials, **places) if places else world.maze,
-            actuators=replace(world.actuators, **faults),
-            sensors=self.sensors or world.sensors or self.sensor_error is not None,
-            continuous=continuous,
-            **given(discount=self.gamma, sensor_error=self.sensor_error),
-        )
+        return varied(world, **vars(self))
 
 
 world_options = stacked(

@@ -9,6 +9,7 @@ from agents.protocol import Floats
 # Episodes before each stretch: 0, 1, 2, ... 100, and then about 2% more each time.
 EDGES = np.concatenate([np.arange(100), np.geomspace(100, 1e18, 1900).round().astype(np.int64)])
 LEARNING_EPISODES = 50
+RECENT_EPISODES = 100
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,16 @@ class Curve:
 
     totals: Floats = field(default_factory=lambda: np.zeros(0))
     episodes: int = 0
+    recent_returns: tuple[float, ...] = ()
 
-    def extended(self, moves: Floats) -> "Curve":
+    def extended(self, moves: Floats, returns: Floats) -> "Curve":
         end = self.episodes + len(moves)
         first, last = np.searchsorted(EDGES, [self.episodes, end - 1], side="right") - 1
         starts = np.maximum(EDGES[first : last + 1] - self.episodes, 0)
         totals = np.concatenate([self.totals, np.zeros(last + 1 - len(self.totals))])
         totals[first:] += np.add.reduceat(moves, starts)
-        return Curve(totals, end)
+        recent = (*self.recent_returns, *returns[-RECENT_EPISODES:].tolist())
+        return Curve(totals, end, recent[-RECENT_EPISODES:])
 
     def points(self) -> tuple[Floats, Floats]:
         """Each stretch's middle episode, counted from 1, and its mean moves."""

@@ -7,11 +7,14 @@ import numpy as np
 from agents.approximate.floor import CELL
 from agents.compiled import compilable
 from agents.protocol import Agent, Counts, Flags, Floats, Step
-from simulator.world.dynamics import Dynamics, Outcome
+from simulator.world.dynamics import Dynamics, Outcome, motion_for
 
 compilable(Dynamics)
+compilable(motion_for)
 
 AGENT_PICKS = -1
+# A mask that changes no state, but spares compiled code from allowing for a negative index.
+NOT_NEGATIVE = 2**63 - 1
 # A move is kept as a row of numbers: its Step, then what the actuators did and who chose.
 MOVE_COLUMNS = len(Step._fields) + 2
 
@@ -76,11 +79,12 @@ def advance(
     cell, moves, episodes, length, within, total = progress
     state = cell | within
     while moves < orders.last_move and episodes < orders.last_episode:
+        state &= NOT_NEGATIVE
         action = agent.act(state, rng) if orders.command == AGENT_PICKS else orders.command
         motion, arrival, reward, terminal, walls = body.move(state, action, rng)
         length, total = length + 1, total + reward
         cut_off = length >= orders.episode_cap and not terminal
-        step = Step(state, action, reward, int(arrival), terminal, cut_off, walls)
+        step = Step(state, action, reward, int(arrival) & NOT_NEGATIVE, terminal, cut_off, walls)
         agent.learn(step)
         notes.note(moves, step, motion, orders.command)
         state, moves = step.next_state, moves + 1

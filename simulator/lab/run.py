@@ -80,6 +80,7 @@ class Run:
         self.recent = self.notes.recent[:0]
         # Hears of finished episodes: how many came before them, and their moves and returns.
         self.on_episodes: Callable[[int, Floats], None] | None = None
+        self.taught_at: int | None = None  # the agent's last update is then not its last move's
         self.halted = False
         self._now: tuple[object, World] | None = None
         self._interrupt = np.zeros(1, bool)
@@ -153,6 +154,7 @@ class Run:
 
     def teach(self, moves: Floats) -> None:
         """Has the agent learn from rows of another run's moves. Its own robot stays put."""
+        self.taught_at = self.progress.moves
         arguments = (self.agent, np.ascontiguousarray(moves))
         few = len(moves) < RECENT and not is_compiled(loop.teach, arguments)
         (loop.teach if self.plain or few else compiled(loop.teach, arguments, SOURCES))(*arguments)
@@ -240,11 +242,11 @@ class Run:
             arguments = (CompiledAgent(arguments[0]), *arguments[1:])
         elif not plain:
             advance = compiled(loop.advance, arguments, SOURCES)
-        started = time.perf_counter()
+        started = time.thread_time()
         before, after = self.progress, advance(*arguments)
-        self.seconds += time.perf_counter() - started
+        self.seconds += time.thread_time() - started
         if finished := after.episodes - before.episodes:
-            self.curve = self.curve.extended(self.notes.finished[:finished, 0])
+            self.curve = self.curve.extended(*self.notes.finished[:finished].T)
             if self.on_episodes:
                 self.on_episodes(before.episodes, self.notes.finished[:finished])
         self.publish(after)

@@ -76,6 +76,7 @@ class Copy(NamedTuple):
                 "seconds": snapshot.seconds,
                 "random": snapshot.luck,
                 "curve": snapshot.curve.totals.tolist(),
+                "recent_returns": snapshot.curve.recent_returns,
                 "gaps": gaps,
             }
             for agent, world, snapshot, gaps, _ in self.runs
@@ -232,22 +233,8 @@ def restored_run(
     rng, chosen = np.random.default_rng(), kind.parse(entry["settings"])
     check_fits(world, kind, kind.without_sources(chosen))
     run = Run(world, Learner(kind, task_for(world), kind.without_sources(chosen), rng), rng)
-    counts = {name: int(entry["progress"][name]) for name in Progress._fields[:-1]}
-    progress = Progress(**counts, episode_return=float(entry["progress"]["episode_return"]))
-    curve = Curve(np.array(entry["curve"], float).ravel(), progress.episodes)
-    in_range = progress.state < world.maze.states and all(
-        0 <= n < ENDLESS // 2 for n in counts.values()
-    )
-    in_range &= not progress.within & CELL and progress.within < (
-        POSITIONS if world.continuous else 1
-    )
-    points = np.searchsorted(EDGES, progress.episodes)
-    if (
-        not in_range
-        or len(curve.totals) != points
-        or not (np.isfinite(curve.totals) & (curve.totals > 0)).all()
-    ):
-        raise ValueError("its history is out of range")
+    progress = read_progress(entry["progress"], world)
+    curve = read_curve(entry, progress.episodes)
     expected = arrays_of(memory_of(run))
     arrays = {
         name: read_array(archive, f"{folder}/{name}.npy", like) for name, like in expected.items()
@@ -262,3 +249,21 @@ def restored_run(
     check_sound(run.notes if isinstance(kind, Plugin) else memory_of(run))
     check_moves(run.recent, world)
     return run
+
+
+def read_progress(entry: Any, world: World) -> Progress:
+    counts = {name: int(entry[name]) for name in Progress._fields[:-1]}
+    progress = Progress(**counts, episode_return=float(entry["episode_return"]))
+    on_floor = progress.state < world.maze.states and not progress.within & CELL
+    on_floor &= progress.within < (POSITIONS if world.continuous else 1)
+    if not (on_floor and all(0 <= count < ENDLESS // 2 for count in counts.values())):
+        raise ValueError("its progress is out of range")
+    return progress
+
+
+def read_curve(entry: Any, episodes: int) -> Curve:
+    totals, returns = (np.array(entry[key], float).ravel() for key in ("curve", "recent_returns"))
+    is_finite = np.isfinite(totals).all() and np.isfinite(returns).all()
+    if not (is_finite and (totals > 0).all() and len(totals) == np.searchsorted(EDGES, episodes)):
+        raise ValueError("its curve is out of range")
+    return Curve(totals, episodes, tuple(returns.tolist()))

@@ -63,17 +63,19 @@ def greedy_plan(world: World, agent: Agent) -> Plan:
     return Plan(as_shown(world, np.where(world.reachable, values, np.nan)), policy)
 
 
+def stuck_value(world: World) -> float:
+    return min(move_reward(REWARDS[world.reward], world.pay), 0.0) * world.episode_cap
+
+
 def policy_value(world: World, policy: Counts) -> float:
     """What following the policy from the start is worth. Getting stuck counts as the cap."""
     if world.continuous:
         raise WorldError("a continuous world has no exact score: `train` scores it by rollouts")
-    cap = world.episode_cap
-    stuck = min(move_reward(REWARDS[world.reward], world.pay), 0.0) * cap
     model = true_model(world)
     if (policy == AT_RANDOM).any():
         chances = np.vstack([np.eye(AT_RANDOM), np.full(AT_RANDOM, 1 / AT_RANDOM)])[policy]
         model, policy = model.mixing(chances), np.zeros_like(policy)
-    return score(model, policy, world.gamma, world.start, cap, stuck)
+    return score(model, policy, world.gamma, world.start, world.episode_cap, stuck_value(world))
 
 
 def policy_values(world: World, chances: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Everything that decides how a run goes on. Rewinding and saving both use it."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from simulator.world.world import World
 from .briefing import task_for
 from .curve import Curve
 from .loop import Progress
+from .plugins import blaming
 from .run import Run
 
 
@@ -59,5 +61,10 @@ def transplanted(run: Run, world: World, seed: int) -> Run:
     kind, chosen = run.learner.kind, run.learner.settings.chosen
     new = Run.begin(world, kind, seed, kind.without_sources(chosen))
     new.tune(chosen)
-    copy_in(new.learner.agent, arrays_of(run.learner.agent))
+    if isinstance(run.learner.agent, tuple):
+        copy_in(new.learner.agent, arrays_of(run.learner.agent))
+    else:
+        with blaming():
+            new.learner.agent = deepcopy(run.learner.agent)
+        new.tune({})
     return new

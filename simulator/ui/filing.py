@@ -67,7 +67,7 @@ class Filing:
         recipe, world = self.recipe, self.desk.session.world
         recipe.seed += 1
         width, height = recipe.size or (max(world.maze.width, 4), max(world.maze.height, 4))
-        rules = World(world.maze, world.actuators, world.reward, sensors=world.sensors)
+        rules = replace(world.with_reward(world.reward), discount=None, changes=(), description="")
         job = partial(generate, width, height, recipe.seed, recipe.kind)
         self.desk.later(job, lambda maze: self._start(replace(rules, maze=maze)))
 

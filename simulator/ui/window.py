@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pygame
 
+from agents.approximate.weights import BlownUpError
 from simulator.lab import oracle
 from simulator.lab.narration import describe_error
 from simulator.lab.session import Session
@@ -102,6 +103,8 @@ class Window:
     def _update(self) -> None:
         try:
             self.modes.current.update()
+        except BlownUpError as error:
+            self.desk.notify(str(error), is_error=True)
         except Exception as error:  # an agent's fault must not cost the user's work
             self.desk.notify(f"Paused by an error: {describe_error(error)}", is_error=True)
 

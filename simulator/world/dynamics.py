@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+TICKETS, SPLIT = 256, 255
+
 
 class Outcome(NamedTuple):
     motion: int  # what the actuators really did
@@ -23,17 +25,41 @@ class Dynamics(NamedTuple):
     rewards: NDArray[np.float64]  # [state, motion]
     terminal: NDArray[np.bool_]  # [state]
     readings: NDArray[np.uint8]  # [state]: the wall bits, then the open sides; 0 with no sensors
+    lottery: NDArray[np.uint8]  # [row, ticket, command]: see `lottery_for`
 
     def move(self, state: int, action: int, rng: np.random.Generator) -> Outcome:
-        motion, row = action, self.row[state]
-        luck = rng.random() - self.chances[row, action, motion]
-        # Trying the command itself first settles most moves with one comparison.
-        for other in range(self.chances.shape[2]):
-            if luck < 0:
-                break
-            if other != action and self.chances[row, action, other] > 0:
-                motion = other
-                luck -= self.chances[row, action, other]
-        arrival = self.arrivals[state, motion]
-        reward, walls = self.rewards[state, motion], int(self.readings[arrival])
-        return Outcome(motion, arrival, reward, self.terminal[arrival], walls)
+        here, command = np.uintp(state), np.uintp(action)  # unsigned indices are quicker
+        row, luck = np.uintp(self.row[here]), rng.random()
+        motion = int(self.lottery[row, np.uintp(luck * TICKETS), command])
+        if motion == SPLIT:
+            motion = motion_for(self.chances[row, command], action, luck)
+        arrival = np.uintp(self.arrivals[here, np.uintp(motion)])
+        reward, walls = self.rewards[here, np.uintp(motion)], int(self.readings[arrival])
+        return Outcome(motion, int(np.intp(arrival)), reward, self.terminal[arrival], walls)
+
+
+def motion_for(chances: NDArray[np.float64], action: int, luck: float) -> int:
+    """Luck from 0 to 1 is shared out: first to the command itself, then to the other motions."""
+    motion = action
+    luck -= chances[action]
+    for other in range(len(chances)):
+        if luck >= 0 and other != action and chances[other] > 0:
+            motion = other
+            luck -= chances[other]
+    return motion
+
+
+def lottery_for(chances: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """The motion for each equal stretch of luck, or SPLIT where that has more than one.
+
+    Looking it up spares the processor a branch that it would guess wrongly at every fault.
+    """
+    rows, commands, motions = chances.shape
+    lottery = np.empty((rows, TICKETS, commands), np.uint8)
+    edges = np.arange(TICKETS + 1) / TICKETS
+    for row, command in np.ndindex(rows, commands):
+        order = np.array([command, *(m for m in range(motions) if m != command)])
+        places = np.searchsorted(chances[row, command, order].cumsum(), edges, side="right")
+        whole = (places[:-1] == places[1:]) & (places[1:] < motions)
+        lottery[row, :, command] = np.where(whole, order[places[:-1] % motions], SPLIT)
+    return lottery

@@ -32,6 +32,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode is rgb_array or ansi, not {render_mode!r}")
         self.world = varied(maze if isinstance(maze, World) else load_world(maze), **rules)
+        self.world.check_on_cells("The Gymnasium environment")
         self.world.check_learnable()
         self.render_mode = render_mode
         self.observation_space = Discrete(self.world.maze.states)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from .continuous import Continuous
 from .maze import Cell
 from .world import World
 
@@ -19,6 +20,10 @@ def varied(
     reward: str | None = None,
     gamma: float | None = None,
     sensors: bool = False,
+    sensor_error: float | None = None,
+    continuous: bool = False,
+    noise: float | None = None,
+    bin_size: float | None = None,
 ) -> World:
     """Whatever is left out stays as the world has it."""
     goals = tuple(sorted({(x, y) for x, y in goals}))
@@ -27,12 +32,16 @@ def varied(
     faults = given(slip=slip, reverse=reverse, stall=stall)
     if slip is not None:
         faults |= {"left": 0.0, "right": 0.0}
+    floor, roaming = world.continuous, given(noise=noise, bin_size=bin_size)
+    if continuous or roaming:
+        floor = replace(floor or Continuous(), **roaming)
     return replace(
         world.with_reward(reward) if reward else world,
         maze=replace(world.maze, specials=specials, **places) if places else world.maze,
         actuators=replace(world.actuators, **faults),
-        sensors=sensors or world.sensors,
-        **given(discount=gamma),
+        sensors=sensors or world.sensors or sensor_error is not None,
+        continuous=floor,
+        **given(discount=gamma, sensor_error=sensor_error),
     )
 
 

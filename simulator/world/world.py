@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .actuators import STILL, Actuators
 from .changes import Change
 from .continuous import Continuous
-from .dynamics import Dynamics
+from .dynamics import Dynamics, lottery_for
 from .graph import as_graph, moves_from
 from .maze import Maze, WorldError
 from .motions import ways_out_of_solids
@@ -107,7 +107,10 @@ class World:
         arrivals[maze.solid.ravel(), :STILL] = ways_out_of_solids(maze)
         rewards = payments(REWARDS[self.reward], self.pay, maze, self.gamma, arrivals)
         readings = self.true_readings * np.uint8(self.sensors)
-        return Dynamics(np.array(chances), row, arrivals, rewards, maze.is_terminal, readings)
+        table = np.array(chances)
+        return Dynamics(
+            table, row, arrivals, rewards, maze.is_terminal, readings, lottery_for(table)
+        )
 
     @property
     def true_readings(self) -> NDArray[np.uint8]:
@@ -155,6 +158,12 @@ class World:
             f"the goal is unreachable in {maze.name}: {barriers} cut it off from the start "
             f"{x},{y}. Open a wall, or choose another --start or --goal"
         )
+
+    def check_on_cells(self, user: str) -> None:
+        if self.continuous or self.sensor_error:
+            raise WorldError(
+                f"{user} works on cells with true sensors: no --continuous or --sensor-error"
+            )
 
     def check_solvable(self) -> None:
         if self.continuous:

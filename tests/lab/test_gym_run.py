@@ -91,7 +91,7 @@ def test_episodes_are_logged(mazebot, tmp_path):
         ([f"gym:{TAXI}", "--agent", "scout"], "needs a maze"),
         ([f"gym:{TAXI}", "--slip", 0], "leave out --slip"),
         ([f"gym:{TAXI}", "--gamma", 2], "from 0 to 1"),
-        ([f"gym:{TAXI}", "--save", "run.mazebot"], "no --save"),
+        ([f"gym:{TAXI}", "--save", "run.mazebot"], "--save, --resume and --teach need a maze"),
     ],
 )
 def test_what_cannot_work_is_refused(mazebot, arguments, cause):

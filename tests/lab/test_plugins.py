@@ -10,6 +10,7 @@ from simulator.lab.narration import describe_error
 from simulator.lab.plugins import PluginError, load_plugin
 from simulator.lab.run import Run
 from simulator.lab.session import Session
+from simulator.lab.snapshot import transplanted
 from tests.support import ROOT, drawn
 
 TEMPLATE = (ROOT / "assets" / "templates" / "my_agent.py").read_text()
@@ -156,6 +157,14 @@ def test_tuning_keeps_what_was_learned_or_is_refused(write):
     run = Run.begin(CORRIDOR, load_plugin(write(agent(arguments=", depth=3"))))
     with pytest.raises(PluginError, match=r"no self\.depth"):
         run.tune({"depth": 4})
+
+
+def test_what_it_has_learned_goes_to_the_robot_and_back(write):
+    run = Run.begin(CORRIDOR, load_plugin(write(TEMPLATE)))
+    run.advance(50)
+    copy = transplanted(run, replace(CORRIDOR, discount=0.5), 0)
+    assert np.array_equal(copy.agent.action_values(), run.agent.action_values())
+    assert (copy.agent.inner.gamma, run.agent.inner.gamma) == (0.5, 1)
 
 
 def test_reloading_restarts_the_agent_and_a_failure_keeps_it(write):

@@ -90,9 +90,10 @@ def test_the_curve_keeps_every_move_in_bounded_memory():
     rng, curve = np.random.default_rng(0), Curve()
     batches = [rng.integers(1, 99, size).astype(float) for size in rng.integers(1, 30_000, 100)]
     for batch in [np.array([7.0]), *batches]:
-        curve = curve.extended(batch)
+        curve = curve.extended(batch, -batch)
     episodes = np.concatenate([[7], *batches])
     assert curve.totals.sum() == episodes.sum()
     assert curve.points()[1][:100].tolist() == episodes[:100].tolist()
     assert curve.wasted_moves(best=10) == episodes[:50].sum() - 500
+    assert list(curve.recent_returns) == (-episodes[-100:]).tolist()
     assert len(curve.totals) < 700

@@ -229,3 +229,13 @@ def test_your_own_agent_is_in_the_menu_and_reloads(user, tmp_path):
     path.write_text(template)
     person.press("ctrl+r")
     assert person.run.progress.moves == 0
+
+
+def test_an_update_from_your_move_is_not_passed_off_as_the_agents_own(user, written):
+    person = user(drawn(CORRIDOR))
+    person.steps(1)
+    assert any("←" in text for text in written)
+    person.press("ctrl+2", "left", "ctrl+1")
+    written.clear()
+    person.window.draw()
+    assert not any("←" in text for text in written)

@@ -9,7 +9,6 @@ import numpy as np
 from agents.compiled import compiled
 from agents.planning.model import Model
 from agents.protocol import Counts, Floats
-from simulator.world.rewards import REWARDS, move_reward
 from simulator.world.world import World
 
 from .. import scoring
@@ -50,8 +49,7 @@ class Judge:
         self.optimal = float(best[world.start])
         self._best = np.where(self.model.terminal, 0.0, np.nan_to_num(best))
         self._scale = abs(self.optimal) or 1.0
-        stuck = min(move_reward(REWARDS[world.reward], world.pay), 0.0) * world.episode_cap
-        self._floor = stuck if world.gamma == 1 else -math.inf
+        self._floor = scoring.stuck_value(world) if world.gamma == 1 else -math.inf
         playable = np.flatnonzero(world.reachable & ~self.model.terminal)
         self._order = playable[np.argsort(-best[playable])]
         self._has_ceiling = bool((best[playable] >= self._floor).all())

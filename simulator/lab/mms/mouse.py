@@ -27,6 +27,7 @@ class Mouse:
     """It starts facing north. Unlike an agent's robot, it stays where it is at the goal."""
 
     def __init__(self, world: World, seed: int = 0) -> None:
+        world.check_on_cells("An mms solver")
         self.world, self.rng = world, np.random.default_rng(seed)
         self.state, self.heading = world.start, Direction.NORTH
         self.markings, self.stats = Markings(), Stats()

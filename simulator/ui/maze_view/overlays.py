@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.insight import CoversFloor, KeepsTraces, KnowsPairs, Predicts, Replans, figure
+from agents.insight import (
+    CoversFloor,
+    KeepsTraces,
+    KnowsPairs,
+    MapsWalls,
+    Predicts,
+    Replans,
+    figure,
+)
 from agents.protocol import Agent, Flags
 from simulator.lab.run import Run
 from simulator.world.maze import Direction
@@ -36,11 +44,12 @@ ERROR = Overlay("Error", "x", "Colour by distance from the exact value, and ring
 POLICY = Overlay("Policy", "p", "Show the best guess, or how likely each move is")
 KNOWN = Overlay("Known", "k", "Mark in amber the moves that are not known yet", KnowsPairs)
 MODEL = Overlay("Model", "m", "Show where the agent has learned that it can go", Predicts)
+MAP = Overlay("Map", ";", "Mark in red the walls that the agent believes in", MapsWalls)
 REPLAN = Overlay("Replan", "u", "Ring the cells that the last replanning touched", Replans)
 TRACES = Overlay("Traces", "c", "Show the moves that share in the next update", KeepsTraces)
 TRAIL = Overlay("Trail", "t", "Show the last moves")
 FILLS = (VALUE, Q, VISITS, ERROR)  # one at a time
-OVERLAYS = (*FILLS, POLICY, KNOWN, MODEL, REPLAN, TRACES, TRAIL)
+OVERLAYS = (*FILLS, POLICY, KNOWN, MODEL, MAP, REPLAN, TRACES, TRAIL)
 NUMBERED_CELL, NUMBERED_TRIANGLE = 54, 76  # points
 
 
@@ -130,6 +139,9 @@ class Painter:
         if MODEL in shown and isinstance(agent, Predicts):
             chances = grid.gather(readings.as_told)
             marks.draw_by_direction(surface, grid, chances, marks.SPOKE, theme.series[2])
+        if MAP in shown and isinstance(agent, MapsWalls):
+            believed = 2 * grid.gather(agent.wall_chances) - 1
+            marks.draw_by_direction(surface, grid, believed, marks.EDGE_BAR, theme.danger)
         if KNOWN in shown and isinstance(agent, KnowsPairs):
             seen = np.isfinite(grid.gather(readings.values))[..., None]
             unknown = (1 - grid.gather(agent.knowledge)) * seen

@@ -63,7 +63,8 @@ class RaceMode(Mode):
         world = self.desk.session.world
         if world.maze is not self._maze:
             self._maze = world.maze
-            self.line_up(self.race.field, with_faults(world))
+            with self.desk.reporting_errors():
+                self.line_up(self.race.field, with_faults(world))
         super().update()
 
     def change_world(self, world: World) -> None:
@@ -146,7 +147,7 @@ class RaceMode(Mode):
         results = take_bottom(area, min(max(area.height * 0.3, 146), 240), GAP)
         for place, lane in enumerate(columns(area, len(trials))):
             self._draw_lane(lane, place, trials[place], series[place])
-        draw_scoreboard(desk.canvas, take_left(results, max(results.width * 0.5, 540), GAP), series)
+        draw_scoreboard(desk.canvas, take_left(results, max(results.width * 0.5, 610), GAP), series)
         self.chart.draw(results, series, trials[0].run.now, keyed=False)
         self.transport.draw(bar)
         for view, trial in zip(self.views, trials, strict=False):

@@ -57,7 +57,8 @@ def draw_last_move(canvas: Canvas, rect: Rect, run: Run) -> None:
     if move is None:
         canvas.paragraph([("No move yet.", theme.muted)], room)
         return
-    said = run.agent.explain(move.exact) if isinstance(run.agent, Explains) else None
+    agent, is_latest = run.agent, run.taught_at != run.progress.moves
+    said = agent.explain(move.exact) if is_latest and isinstance(agent, Explains) else None
     phrases = tell(move, run.now, said.reason if said else "", theme)
     lines = BODY.line * (2 if said else 0)
     roomy = canvas.height(phrases, room.width) + lines <= room.height and room.width > 520

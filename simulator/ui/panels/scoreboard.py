@@ -1,7 +1,10 @@
 """How each racer is doing."""
 
+from statistics import fmean
+
 from pygame import Rect
 
+from agents.insight import figure
 from simulator.lab import oracle
 
 from ..canvas import PADDING, Canvas, columns, take_left, take_top
@@ -9,8 +12,8 @@ from ..theme import HEADING, SMALL
 from .chart import Series, best_label
 from .plot import compact
 
-HEADINGS = ("MOVES", "EPISODES", "WASTED", "WITHIN 5%", "TIME")
-FOOTNOTE = "Wasted: moves beyond the {} in the first 50 episodes."
+HEADINGS = ("MOVES", "EPISODES", "WASTED", "RETURN", "WITHIN 5%", "TIME")
+FOOTNOTE = "Wasted: moves beyond the {} in the first 50 episodes. Return: mean of the last 100."
 
 
 def count(number: float) -> str:
@@ -26,6 +29,7 @@ def scores(series: Series) -> list[str]:
         count(moves),
         count(episodes),
         count(round(run.curve.wasted_moves(best))) if best and episodes else "–",
+        figure(fmean(run.curve.recent_returns)) if run.curve.recent_returns else "–",
         "–" if near is None else count(near),
         time if series.gaps else "–",
     ]
@@ -39,14 +43,14 @@ def draw_scoreboard(canvas: Canvas, rect: Rect, field: list[Series]) -> None:
     height = min((room.height - 18) // (len(field) + 1), 30)
     for series in (None, *field):
         row = take_top(room, height)
-        name = take_left(row, row.width - 5 * 72)
+        name = take_left(row, row.width - len(HEADINGS) * 70)
         if series:
             canvas.disc((name.left + 5, name.centery), 5, series.colour)
             canvas.text(series.label, name.move(16, 0).midleft, SMALL, None, "midleft", name.w - 16)
         else:
             canvas.text("SCOREBOARD", name.midleft, HEADING, muted, "midleft")
         for cell, text in zip(
-            columns(row, 5, 0), scores(series) if series else HEADINGS, strict=True
+            columns(row, len(HEADINGS), 0), scores(series) if series else HEADINGS, strict=True
         ):
             canvas.text(
                 text,
