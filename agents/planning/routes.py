@@ -3,7 +3,7 @@
 With γ = 1 a state that never ends has no finite value, so planners find those states first.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
@@ -11,7 +11,7 @@ from scipy.sparse import csgraph, csr_array
 from ..protocol import Counts, Flags, Floats
 from .model import Model
 
-Graph = csr_array[np.float64]
+Graph: TypeAlias = "csr_array[np.float64]"  # older scipy cannot subscript it at run time
 
 
 class Routes(NamedTuple):
