@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
@@ -19,6 +20,7 @@ from .plan import ROOT, Job
 Work = Callable[[str, str, int], tuple[bool, str]]
 UNDER_WAY = 512  # jobs handed over at a time
 CONNECTING = 10  # seconds
+MOST_ON_WINDOWS = 61  # its pools refuse more processes
 
 
 class Workers(NamedTuple):
@@ -71,6 +73,8 @@ def serve_parent() -> None:
 @contextmanager
 def processes(count: int) -> Iterator[Workers]:
     """Leaving ends them at once, however long their runs are."""
+    if sys.platform == "win32":
+        count = min(count, MOST_ON_WINDOWS)
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), serve_parent)
     try:
