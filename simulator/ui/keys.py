@@ -1,6 +1,7 @@
 """Things that the user can do. Buttons, shortcuts and the help sheet all come from these."""
 
 from collections.abc import Callable
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import pygame
@@ -35,9 +36,15 @@ def key_name(key: str) -> str:
 def pressed_keys(event: pygame.Event) -> set[str]:
     """Both the key's own name and what it types, which differ from one layout to another."""
     name = pygame.key.name(event.key).strip("[]").replace("enter", "return")
+    if not name and pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z:  # as in Cyrillic or Greek
+        name = ascii_lowercase[event.scancode - pygame.KSCAN_A]
     typed = getattr(event, "unicode", "").lower()
     if event.mod & (pygame.KMOD_LALT | pygame.KMOD_RALT) and not typed:
         return set()
     control = "ctrl+" if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) else ""
+    # Some layouts put signs on the digits' keys: AltGr+8 is a German [, and 6 is a French −.
+    is_sign = event.mod & (pygame.KMOD_ALT | pygame.KMOD_MODE) or (typed in "+-" and not control)
+    if is_sign and typed.strip() and typed.isprintable():
+        return {typed}
     shift = "shift+" if event.mod & pygame.KMOD_SHIFT else ""
     return {control + shift + name} | ({typed} if typed.strip() and not control else set())
