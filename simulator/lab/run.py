@@ -1,5 +1,6 @@
 """One robot's passage through a world: where it is, its luck and its history."""
 
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -242,9 +243,11 @@ class Run:
             arguments = (CompiledAgent(arguments[0]), *arguments[1:])
         elif not plain:
             advance = compiled(loop.advance, arguments, SOURCES)
-        started = time.thread_time()
+        # Windows counts a thread's time in ticks of 16 ms. Waiting for a body is not computing.
+        clock = time.perf_counter if sys.platform == "win32" and not self.body else time.thread_time
+        started = clock()
         before, after = self.progress, advance(*arguments)
-        self.seconds += time.thread_time() - started
+        self.seconds += clock() - started
         if finished := after.episodes - before.episodes:
             self.curve = self.curve.extended(*self.notes.finished[:finished].T)
             if self.on_episodes:
