@@ -1,6 +1,7 @@
 """mazebot agents"""
 
 import shlex
+import sys
 from pathlib import Path
 
 import click
@@ -57,7 +58,8 @@ def write_template(path: Path | None, compiled: bool, force: bool) -> None:
     source = (TEMPLATES / ("my_fast_agent.py" if compiled else "my_agent.py")).read_bytes()
     check_replaceable(path, lambda old: old.read_bytes() == source, force)
     write_atomically(path, source)
-    click.echo(f"Wrote {path}. Try: mazebot --agent {shlex.quote(str(path))}", err=True)
+    quoted = f'"{path}"' if sys.platform == "win32" else shlex.quote(str(path))
+    click.echo(f"Wrote {path}. Try: mazebot --agent {quoted}", err=True)
 
 
 def facts(parameter: AnyParameter) -> dict[str, str]:
