@@ -23,7 +23,15 @@ from .window import WINDOW_COMMANDS
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
+class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
+            args = ["watch", *args]
+        return super().parse_args(ctx, args)
+
+
 @click.group(
+    cls=Commands,
     commands=[*WINDOW_COMMANDS, train, compare, mms, solve, info, generate, convert, mazes, agents],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -32,9 +40,7 @@ def mazebot() -> None:
 
 
 def run(arguments: list[str] | None = None) -> NoReturn:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
-        arguments = ["watch", *arguments]
+    """On Windows, click expands * and ~ only in arguments that it fetches itself."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has α and γ
     try:
