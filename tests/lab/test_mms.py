@@ -114,6 +114,12 @@ def test_a_flood_fill_solves_a_contest_maze(mazebot):
     assert set(result["position"]) <= {7, 8}
 
 
+def test_a_python_solver_writes_any_text_whatever_the_systems_encoding(mazebot, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # what a pipe gets on Windows
+    solver = (sys.executable, "-c", "import sys; print('café →', file=sys.stderr)")
+    assert "café →" in mazebot("mms", "cliff", "--headless", "--show-log", "--", *solver).err
+
+
 START = """
 import os, subprocess, sys, time
 helper = subprocess.Popen(
