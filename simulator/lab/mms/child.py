@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import signal
 import subprocess
 from collections import deque
@@ -29,7 +30,8 @@ class Child:
         self._is_ended = False
         try:
             self.process = subprocess.Popen(
-                command,
+                # Windows would look beside our own interpreter first, and so miss a venv's python.
+                [shutil.which(command[0]) or command[0], *command[1:]],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
