@@ -10,7 +10,7 @@ run: .venv/installed
 setup: .venv/installed .venv/installed-dev
 
 test: setup
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

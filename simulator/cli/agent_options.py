@@ -42,7 +42,7 @@ agent_options = stacked(
     click.option(
         "--agent",
         metavar="NAME",
-        help="See `mazebot agents`; or FILE.py, your own. [default: q-learning]",
+        help="See `mazebot agents`; or FILE.py, your own. [default: q-learning; robot: scout]",
     ),
     settings_option,
     plugins_option,

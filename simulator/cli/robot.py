@@ -57,6 +57,8 @@ def robot_session(
     options, seed = what["options"], what["seed"]
     if size and (maze or not options.goals):
         raise click.UsageError("--size is for an unknown maze: give it with --goal, and no MAZE")
+    if options.continuous or options.noise is not None or options.bin_size is not None:
+        raise click.UsageError("a real robot reports cells: leave out --continuous")
     if not (maze and is_saved_run(Path(maze))):
         what["agent"] = what["agent"] or USUAL_AGENT
     if size:
@@ -119,6 +121,7 @@ def robot(
     from simulator.lab.robot.journal import read_journal
     from simulator.lab.robot.mission import Connection, Mission
     from simulator.lab.saving import is_superseded
+    from simulator.lab.session import Session
 
     from .robot_headless import drive_headless
 

@@ -7,7 +7,7 @@ import click
 
 from simulator.world.world import World
 
-from .agent_options import GivenSettings
+from .agent_options import GivenSettings, split_agent
 from .options import WorldOptions
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def begin_session(
     from simulator.lab.session import Session
 
     loaded = [*map(load_plugin, plugins)]
+    if agent and split_agent(agent)[1]:
+        raise click.UsageError(f"{agent}: here, give each setting with --set KEY=VALUE")
     kind = kind_named(agent or "q-learning", loaded)
     session = Session.begin(world, kind, seed, dict(settings), rewindable)
     session.offer(loaded)

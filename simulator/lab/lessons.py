@@ -18,6 +18,7 @@ from simulator.world.maze import WorldError
 from simulator.world.world import World
 
 from .fitting import check_suits
+from .folders import user_folder
 
 BUILT_IN = Path(__file__).parents[2] / "assets" / "lessons"
 OVERLAYS = (
@@ -59,6 +60,12 @@ def built_in_lessons() -> dict[str, Path]:
     return {lesson_name(path): path for path in sorted(BUILT_IN.glob("*.toml"))}
 
 
+def all_lessons() -> dict[str, Path]:
+    """The built-in ones, then the user's, which take the place of any with the same name."""
+    own = sorted((user_folder() / "lessons").glob("*.toml"))
+    return built_in_lessons() | {lesson_name(path): path for path in own}
+
+
 def lesson_name(path: Path) -> str:
     """A number in front of a file's name only puts it in order."""
     number, _, rest = path.stem.partition("-")
@@ -66,16 +73,16 @@ def lesson_name(path: Path) -> str:
 
 
 def load_lesson(source: str | Path) -> Lesson:
-    """`source` is a file, or the name of a built-in lesson."""
+    """`source` is a file, or the name of a lesson."""
     path = Path(source)
     with values.inside(str(source)):
         try:
             if not path.is_file():
-                path = built_in_lessons().get(str(source), path)
+                path = all_lessons().get(str(source), path)
             return read_lesson(tomllib.loads(read_limited(path).decode("utf-8-sig")), path)
         except FileNotFoundError:
-            names = ", ".join(built_in_lessons())
-            raise WorldError(f"no such file. The built-in lessons are {names}") from None
+            names = ", ".join(all_lessons())
+            raise WorldError(f"no such file. The lessons are {names}") from None
         except OSError as error:
             raise WorldError(error.strerror) from None
         except UnicodeDecodeError:

@@ -98,16 +98,14 @@ class Canvas:
 
     def wrap(self, phrases: Sequence[Phrase], width: float, style: Type) -> list[list[Phrase]]:
         lines: list[list[Phrase]] = [[]]
-        used = 0.0
         for text, colour in phrases:
             for word in re.findall(r"[^ ]+ *| +", text):
-                if lines[-1] and used + self.width(word.rstrip(), style) > width:
+                so_far = "".join(part for part, _ in lines[-1])
+                if so_far and self.width(so_far + word.rstrip(), style) > width:
                     lines.append([])
-                    used = 0
                 line = lines[-1]
                 joined = line.pop()[0] + word if line and line[-1][1] == colour else word
                 line.append((joined, colour))
-                used += self.width(word, style)
         return lines
 
     def paragraph(self, phrases: Sequence[Phrase], room: Rect, style: Type = BODY) -> None:
@@ -120,7 +118,7 @@ class Canvas:
             for text, colour in line:
                 cut = line is shown[-1] and shown != lines and (text, colour) == line[-1]
                 words = text.rstrip() + "…" if cut else text
-                room_left = row.right - left + 6  # a trailing space may hang over
+                room_left = row.right - left + 10  # a trailing space may hang over
                 left += self.text(words, (left, row.centery), style, colour, "midleft", room_left).w
 
     def height(self, phrases: Sequence[Phrase], width: float, style: Type = BODY) -> int:

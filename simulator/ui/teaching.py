@@ -1,13 +1,11 @@
 """Sets a lesson's scene, and shows what to watch for."""
 
 from functools import partial
-from pathlib import Path
 
 from pygame import Rect
 
 from agents.catalogue import find_kind
-from simulator.lab.folders import user_folder
-from simulator.lab.lessons import Lesson, built_in_lessons, load_lesson
+from simulator.lab.lessons import Lesson, all_lessons, load_lesson
 from simulator.lab.race import Entrant
 from simulator.lab.session import Session
 from simulator.world.maze import WorldError
@@ -20,10 +18,6 @@ from .modes.switcher import Switcher
 from .modes.watch import Watch
 from .sheets.lessons import LessonSheet
 from .theme import SMALL, TITLE
-
-
-def lesson_files() -> list[Path]:
-    return [*built_in_lessons().values(), *sorted((user_folder() / "lessons").glob("*.toml"))]
 
 
 class Teaching:
@@ -71,7 +65,7 @@ class Teaching:
 
     def _show_menu(self) -> None:
         lessons = []
-        for path in lesson_files():
+        for path in all_lessons().values():
             try:
                 lessons.append(load_lesson(path))
             except WorldError as error:  # one bad file must not hide the others

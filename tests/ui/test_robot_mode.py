@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from simulator.ui.modes import robot
+from simulator.ui.window import Window
 from tests.support import drawn
 
 MAZE = """
@@ -93,3 +94,27 @@ def test_measured_faults_go_to_the_simulator_and_the_agent_comes_back(connected)
     person.press("ctrl+1", "2")
     person.drop(body.journal.path)
     assert person.run.agent.belief.experience.tries.sum() > 2000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "title"),
+    [
+        (("robot", "welcome", "--unknown", "--port", "virtual"), "Robot"),
+        (("robot", "--size", "4x4", "--goal", "3,3"), "Robot"),
+        (("play",), "Play"),
+        (("race", "--agent", "sarsa"), "Race"),
+        (("edit", "cliff"), "Edit"),
+        (("lesson", "cliff"), "Race"),
+    ],
+)
+def test_each_command_opens_its_mode(user, mazebot, monkeypatch, arguments, title):
+    shown = []
+
+    def glance(window):
+        window.frame(0, [])
+        shown.append(window.modes.current.title)
+        window.close()
+
+    monkeypatch.setattr(Window, "run", glance)
+    assert mazebot(*arguments).status == 0
+    assert shown == [title]

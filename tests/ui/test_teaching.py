@@ -1,6 +1,7 @@
 import pytest
 
 from simulator.lab.lessons import built_in_lessons, load_lesson
+from simulator.ui.theme import SMALL
 
 
 @pytest.mark.parametrize("name", built_in_lessons())
@@ -28,6 +29,7 @@ def test_a_teachers_own_lessons_are_listed_even_beside_a_broken_one(user, home):
     person.press("ctrl+l")
     assert "broken.toml" in person.notice
     assert "mine" in [lesson.name for _, lesson in person.desk.sheet.lessons]
+    assert load_lesson("mine").title == load_lesson("cliff").title
 
 
 def test_a_passive_agents_curve_is_its_falling_error(user):
@@ -42,3 +44,12 @@ def test_a_passive_agents_curve_is_its_falling_error(user):
 def test_the_command_lists_lessons_and_refuses_others(mazebot):
     assert len(mazebot("lesson").out.splitlines()) == len(built_in_lessons())
     assert mazebot("lesson", "juggling").status == 2
+
+
+@pytest.mark.parametrize("width", range(900, 1400, 37))
+def test_wrapping_never_overruns_a_line(user, width):
+    canvas = user().desk.canvas
+    text = load_lesson("cliff").text
+    lines = [line[0][0] for line in canvas.wrap([(text, "")], width, SMALL)]
+    assert "".join(lines) == text
+    assert max(canvas.width(line.rstrip(), SMALL) for line in lines) <= width

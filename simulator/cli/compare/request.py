@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from agents.kind import Sight
 from agents.parameters import SettingError, Value
 from simulator.world.world import World
 
@@ -58,7 +59,13 @@ class Request:
         sweeps = self._read_sweeps(field)
         places = list(self._places({key: sweeps[key] for key in sweeps if key in RULES}))
         entries = list(entries_for(agents, field, sweeps))
+        if any(place.world.continuous for place in places):
+            raise click.UsageError("compare needs exact scores, which a continuous world has not")
         for entry in entries:
+            if entry.kind.sees is Sight.WALLS:
+                raise click.UsageError(
+                    f"{entry.kind.name} has no policy by cell for compare to score"
+                )
             Run.begin(places[0].world, entry.kind, self.seed, entry.settings)
         return Experiment(places, entries, range(self.seed, self.seed + self.seeds), length, sweeps)
 

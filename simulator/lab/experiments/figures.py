@@ -109,8 +109,7 @@ def draw_learning(axes: Axes, field: Sequence[Group]) -> None:
         label = plain(group.entry.label).replace(" ", "\n  ", len(group.entry.label) > 22)
         marker = "o" if len(episodes) == 1 else ""
         axes.plot(episodes, moves, color=colour, linewidth=1.3, marker=marker, label=label)
-        low = np.maximum(low, moves / 3)  # a logarithmic axis has no place for 0
-        axes.fill_between(episodes, low, high, color=colour, alpha=0.2, linewidth=0)
+        axes.fill_between(episodes, np.maximum(low, 1), high, color=colour, alpha=0.2, linewidth=0)
     if math.isfinite(best := field[0].outcomes[0].fewest_moves):
         axes.axhline(best, color=BEST, linestyle="--", label=f"Optimal, {best:.4g}")
     if not any(len(group.curve.episodes) for group in field):

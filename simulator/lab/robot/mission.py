@@ -23,6 +23,7 @@ from .journal import Journal, Record, lessons_in
 from .virtual import VIRTUAL, virtual_port
 
 USUAL_AGENT = "scout"
+UNKNOWN = " (walls unknown)"
 PATIENCE = 50  # moves that bring the start no nearer, before the drive home is given up
 
 
@@ -44,7 +45,8 @@ class Connection:
 
 
 def without_walls(world: World) -> World:
-    return replace(world, maze=open_floor(world.maze), changes=())
+    name = world.maze.name.removesuffix(UNKNOWN) + UNKNOWN
+    return replace(world, maze=replace(open_floor(world.maze), name=name), changes=())
 
 
 def check_physical(world: World) -> None:

@@ -29,6 +29,8 @@ def read_world(data: bytes, name: str = "maze") -> World:
 
 
 def decoded(data: bytes) -> str:
+    if data.startswith(b"PK\3\4"):
+        raise WorldError("this is a saved run or another zip file, and a maze is needed here")
     try:
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError:
