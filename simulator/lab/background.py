@@ -1,12 +1,25 @@
 """Work off the caller's thread. The threads are daemons, so that quitting never waits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from queue import Queue
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_way_is_clear = Event()
+_way_is_clear.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """While a frame is drawn, patient workers start no job that would take turns with it."""
+    _way_is_clear.clear()
+    try:
+        yield
+    finally:
+        _way_is_clear.set()
 
 
 def _fulfil(future: Future[T], job: Callable[[], T]) -> None:
@@ -26,7 +39,8 @@ def in_background(job: Callable[[], T]) -> Future[T]:
 class Worker:
     """One thread that does its jobs in turn."""
 
-    def __init__(self) -> None:
+    def __init__(self, patient: bool = False) -> None:
+        self._patient = patient
         self._jobs: Queue[tuple[Future[Any], Callable[[], Any]]] = Queue()
         self._thread: Thread | None = None
 
@@ -40,7 +54,10 @@ class Worker:
 
     def _work(self) -> None:
         while True:
-            _fulfil(*self._jobs.get())
+            future, job = self._jobs.get()
+            if self._patient:
+                _way_is_clear.wait()
+            _fulfil(future, job)
             self._jobs.task_done()
 
     @property

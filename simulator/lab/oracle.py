@@ -15,7 +15,7 @@ from .briefing import true_model
 if TYPE_CHECKING:
     from agents.planning.planner import Plan
 
-worker = Worker()
+worker = Worker(patient=True)
 
 
 class Answers(NamedTuple):

@@ -11,7 +11,7 @@ from .run import ENDLESS
 from .trial import Trial
 
 FLAT_OUT = math.inf
-ROUND_SECONDS = 0.004  # how long trials may run before they wait for each other
+ROUND_SECONDS = 0.015  # how long trials may run before they wait for each other
 
 
 class Playback:
@@ -30,6 +30,7 @@ class Playback:
         self._seeking = False
         self._owed = 0.0  # moves
         self._stride = 1
+        self._seen = 0  # moves
 
     @property
     def moves(self) -> int:
@@ -105,13 +106,18 @@ class Playback:
             self._owed = min(self._owed + self.speed * max(seconds, 1e-9), 1 + self.speed / 10)
         try:
             if self._job and not self._job.done():
-                for trial in self._working_on:
-                    trial.run.glance()
+                self._glance()
             elif self._collect() and self.running:
                 self._start_job()
         except Exception:
             self.running = False
             raise
+
+    def _glance(self) -> None:
+        """Only at a trial that has had no news for a frame, since each glance costs it time."""
+        before, self._seen = self._seen, sum(trial.moves for trial in self._working_on)
+        for trial in self._working_on if before == self._seen else ():
+            trial.run.glance()
 
     def _aim(self, last_move: int, last_episode: int, hurry: bool) -> None:
         self._finish_job()

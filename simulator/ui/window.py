@@ -11,6 +11,7 @@ import pygame
 
 from agents.approximate.weights import BlownUpError
 from simulator.lab import oracle
+from simulator.lab.background import right_of_way
 from simulator.lab.narration import describe_error
 from simulator.lab.session import Session
 
@@ -97,8 +98,9 @@ class Window:
         if events or self._stale or self._is_busy():
             self._awake_until = time.monotonic() + SETTLING
         if time.monotonic() < self._awake_until or self._stale:
-            self.draw()
-            self.display.flip()
+            with right_of_way():
+                self.draw()
+                self.display.flip()
 
     def _update(self) -> None:
         try:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from pygame import Rect
+from pygame import Rect, Surface
 
 from simulator.lab import oracle
 from simulator.lab.estimate_errors import EstimateErrors
@@ -21,6 +21,8 @@ from .plot import Line, compact, draw_plot
 
 # A logarithmic axis has no 0, and a policy that gets stuck is off the scale.
 GAP_RANGE, SMALLEST_ERROR = (1e-3, 10.0), 1e-4
+REDRAW_SECONDS = 0.1  # long curves are the slowest thing in a frame
+TABS = 20
 HEADINGS = {
     "moves": ("MOVES PER EPISODE", "Exploring costs moves, so a curve can settle above the best"),
     "gap": ("FROM OPTIMAL", "How much worse the agent's best guesses are than the best policy"),
@@ -58,6 +60,8 @@ class Chart:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.showing = "moves"
+        self._picture: tuple[object, Surface] | None = None
+        self._age = 0.0
 
     def show(self, name: str) -> None:
         self.showing = name
@@ -71,40 +75,43 @@ class Chart:
         self, rect: Rect, series: list[Series], world: World | None, keyed: bool = True
     ) -> None:
         """Without a world, there is no best possible to show."""
-        canvas = self.desk.canvas
-        canvas.box(rect, canvas.theme.card)
-        room = rect.inflate(-2 * PADDING, -20)
-        scored = [each for each in series if each.gaps]
-        if scored and all(each.is_passive for each in scored):
-            self._draw_errors(rect, scored, keyed)
-            return
-        self._draw_tabs(take_top(room, 20))
-        key = take_top(room, 16, 6)
-        if self.showing == "moves":
-            best = oracle.fewest_moves(world) if world else None
-            lines = [Line(*each.run.curve.points(), each.colour) for each in series]
-            draw_plot(canvas, room, lines, best, "episode", smooth=True)
-            entries = [(each.label, each.colour) for each in series if keyed]
-            entries += (
-                [
-                    (
-                        f"{best_label(series)} {best:,.{best < 100 and best % 1 > 1e-6:d}f}",
-                        canvas.theme.good,
-                    )
-                ]
-                if best
-                else []
-            )
-        else:
-            entries = self._draw_gaps(room, [each for each in scored if not each.is_passive], keyed)
-        if not any(each.run.progress.episodes for each in series) and self.showing == "moves":
-            waiting = (
-                "No episode has ended yet"
-                if not world or world.episodic
-                else "This world has no episodes"
-            )
-            entries.append((waiting, canvas.theme.card))
-        self._draw_key(key, entries)
+        canvas, scored = self.desk.canvas, [each for each in series if each.gaps]
+        is_passive = bool(scored) and all(each.is_passive for each in scored)
+        subject = (*rect, canvas, self.showing, world, *series)
+        self._age += self.desk.seconds
+        if self._picture is None or self._picture[0] != subject or self._age > REDRAW_SECONDS:
+            canvas.box(rect, canvas.theme.card)
+            room = rect.inflate(-2 * PADDING, -20)
+            take_top(room, TABS)
+            key = take_top(room, 16, 6)
+            if is_passive:
+                self._draw_errors(rect, scored, keyed)
+            elif self.showing == "moves":
+                self._draw_key(key, self._draw_moves(room, series, world, keyed))
+            else:
+                active = [each for each in scored if not each.is_passive]
+                self._draw_key(key, self._draw_gaps(room, active, keyed))
+            area = canvas.pixels(rect).clip(canvas.surface.get_rect())
+            self._picture, self._age = (subject, canvas.surface.subsurface(area).copy()), 0.0
+        canvas.surface.blit(self._picture[1], canvas.pixels(rect))
+        if not is_passive:
+            self._draw_tabs(rect.inflate(-2 * PADDING, -20).move_to(height=TABS))
+
+    def _draw_moves(
+        self, room: Rect, series: list[Series], world: World | None, keyed: bool
+    ) -> list[tuple[str, Colour]]:
+        canvas, best = self.desk.canvas, oracle.fewest_moves(world) if world else None
+        lines = [Line(*each.run.curve.points(), each.colour) for each in series]
+        draw_plot(canvas, room, lines, best, "episode", smooth=True)
+        entries = [(each.label, each.colour) for each in series if keyed]
+        if best:
+            moves = f"{best:.3g}" if best < 100 else f"{best:,.0f}"
+            entries.append((f"{best_label(series)} {moves}", canvas.theme.good))
+        if world and not world.episodic:
+            entries.append(("This world has no episodes", canvas.theme.card))
+        elif not any(each.run.progress.episodes for each in series):
+            entries.append(("No episode has ended yet", canvas.theme.card))
+        return entries
 
     def _draw_key(self, row: Rect, entries: list[tuple[str, Colour]]) -> None:
         canvas = self.desk.canvas
