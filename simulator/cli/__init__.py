@@ -51,6 +51,8 @@ def run(arguments: list[str] | None = None) -> NoReturn:
         fail(str(error), BAD_INPUT)
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), BAD_INPUT)
+    except MemoryError:
+        fail("out of memory: close other programs, or use a smaller maze", BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
         fail("interrupted", INTERRUPTED)
 

@@ -33,8 +33,10 @@ def solve(maze: str, options: WorldOptions, seed: int, method: str, at: int, as_
     """Find the best policy exactly, from the true model."""
     from agents.compiled import seconds_compiling
     from simulator.lab import scoring
+    from simulator.lab.footprint import check_solution_fits
 
     world = options.load(maze).at(at)
+    check_solution_fits(world.maze)
     world.check_solvable()
     started = time.perf_counter() - seconds_compiling()
     plan = scoring.solve(world, method)

@@ -26,15 +26,23 @@ def check_fits(world: World, kind: AnyKind, settings: Mapping[str, Value]) -> No
     maze = world.maze
     if max(maze.states, rows := table_rows(world, kind)) <= ALWAYS_FITS:
         return
-    per_cell = WORLD_BYTES_PER_CELL + rows / maze.states * agent_bytes(world, kind, settings)
+    own = rows / maze.states * agent_bytes(world, kind, settings)
+    check_room(maze, kind.name, own, ", or try a larger bin size" * (rows > maze.states))
+
+
+def check_solution_fits(maze: Maze) -> None:
+    if maze.states > ALWAYS_FITS:
+        check_room(maze, "solving")
+
+
+def check_room(maze: Maze, job: str, own_bytes_per_cell: float = 0, advice: str = "") -> None:
+    per_cell = WORLD_BYTES_PER_CELL + own_bytes_per_cell
     needed, free = COMPILER_BYTES + per_cell * maze.states, free_memory()
     if needed > free:
         side = math.isqrt(max(int((free - COMPILER_BYTES) / per_cell), ALWAYS_FITS))
         raise WorldError(
-            f"{kind.name} needs about {needed / 1e9:.1f} GB of memory for {maze.width}x"
-            f"{maze.height} cells, and {free / 1e9:.1f} GB is free: {side}x{side} would fit"
-            + ", or try a larger bin size"
-            * (rows > maze.states)
+            f"{job} needs about {needed / 1e9:.1f} GB of memory for {maze.width}x{maze.height} "
+            f"cells, and {free / 1e9:.1f} GB is free: {side}x{side} would fit{advice}"
         )
 
 

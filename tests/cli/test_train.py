@@ -87,6 +87,7 @@ def test_a_run_too_large_for_memory_is_refused_with_a_size_that_fits(mazebot, mo
     monkeypatch.setattr(footprint, "free_memory", lambda: 600_000_000)
     ended = mazebot("train", "large.toml", "--agent", "rmax")
     assert ended.status == 2
+    assert "would fit" in mazebot("solve", "large.toml").err
     side = ended.err.split(": ")[-1].split("x")[0]
     mazebot("generate", "--size", f"{side}x{side}", "--out", "fits.toml")
     assert mazebot("train", "fits.toml", "--agent", "rmax", "--steps", 1).status == 0
