@@ -35,7 +35,8 @@ def key_name(key: str) -> str:
 
 def pressed_keys(event: pygame.Event) -> set[str]:
     """Both the key's own name and what it types, which differ from one layout to another."""
-    name = pygame.key.name(event.key).strip("[]").replace("enter", "return")
+    name = pygame.key.name(event.key).replace(" ", "").replace("enter", "return")
+    name = name.strip("[]") or name  # the keypad's keys are named like [1]
     if not name and pygame.KSCAN_A <= event.scancode <= pygame.KSCAN_Z:  # as in Cyrillic or Greek
         name = ascii_lowercase[event.scancode - pygame.KSCAN_A]
     typed = getattr(event, "unicode", "").lower()

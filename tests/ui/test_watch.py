@@ -239,3 +239,11 @@ def test_an_update_from_your_move_is_not_passed_off_as_the_agents_own(user, writ
     written.clear()
     person.window.draw()
     assert not any("←" in text for text in written)
+
+
+@pytest.mark.parametrize("key", ["]", "pageup"])
+def test_keys_zoom_in(user, key):
+    person = user("contest")
+    size = person.mode.view.grid.cell
+    person.press(key)
+    assert person.mode.view.grid.cell > size
