@@ -64,8 +64,10 @@ class Optimist(NamedTuple):
         successors, chances = self.belief.experience.predictions(states)
         if self.belief.freeze:
             real = self._real(states)
-            frozen = self.belief.known[real]
-            chances[frozen] = self.belief.model.chances[real][frozen]
+            # Not by a mask, which another thread could change between reading and writing.
+            chances = np.where(
+                self.belief.known[real, :, None], self.belief.model.chances[real], chances
+            )
         return successors, chances
 
     def replanned(self) -> States:

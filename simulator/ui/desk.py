@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pygame
@@ -17,6 +18,7 @@ from simulator.lab.document import Document
 from simulator.lab.folders import user_folder
 from simulator.lab.narration import describe_error
 from simulator.lab.playback import Playback
+from simulator.lab.saving import SUFFIX, save_session
 from simulator.lab.session import Session
 from simulator.lab.tutoring import replayed_moves, tutor
 from simulator.world.maze import WorldError
@@ -105,6 +107,14 @@ class Desk:
                     then(future.result())
             except Exception as error:  # a failed export must not cost the user's work
                 self.notify(f"Stopped by an error: {describe_error(error)}", is_error=True)
+
+    def rescue(self) -> Path:
+        """Saves the session when the window cannot go on."""
+        user_folder().mkdir(parents=True, exist_ok=True)
+        path = user_folder() / f"rescued {time.strftime('%Y-%m-%d %H.%M.%S')}{SUFFIX}"
+        with self.playback.hold():
+            save_session(self.session, path)
+        return path
 
     def switch_agent(self, kind: AnyKind) -> None:
         teacher, is_new = self.session.trial, kind.name not in self.session.trials

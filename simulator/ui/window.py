@@ -69,6 +69,10 @@ class Window:
         try:
             while self.is_open:
                 self.frame(min(clock.tick(FRAME_RATE) / 1000, 0.1), self._next_events())
+        except Exception as error:
+            self.modes.close()  # a robot stops first
+            error.add_note(f"Your work is kept in {self.desk.rescue()}")
+            raise
         finally:
             self.close()
 

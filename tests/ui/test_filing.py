@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from simulator.lab.saving import load_session
+from simulator.ui import window
 from simulator.ui.preferences import Preferences
 from simulator.world.formats import built_in_mazes
 from tests.support import ROOT
@@ -124,3 +126,14 @@ def test_with_no_display_it_points_to_train():
     assert ended.returncode == 2
     assert "no display" in ended.stderr
     assert "mazebot train" in ended.stderr
+
+
+def test_a_crash_of_the_window_saves_the_work_first(user, home, monkeypatch):
+    person = user()
+    person.steps(300)
+    monkeypatch.setattr(person.window, "frame", lambda *_: 1 / 0)
+    monkeypatch.setattr(window, "share_the_interpreter", lambda: None)
+    with pytest.raises(ZeroDivisionError, match="Your work is kept in"):
+        person.window.run()
+    (rescued,) = home.glob("rescued*")
+    assert load_session(rescued).run.progress.moves == 300
