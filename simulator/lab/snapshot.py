@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from agents.memory import Arrays, arrays_of, copy_in, copy_out
 from agents.parameters import Settings, Value
 from agents.protocol import Agent, Counts, Floats
+from simulator.world.maze import WorldError
 from simulator.world.world import World
 
 from .briefing import task_for
@@ -62,7 +63,12 @@ def transplanted(run: Run, world: World, seed: int) -> Run:
     new = Run.begin(world, kind, seed, kind.without_sources(chosen))
     new.tune(chosen)
     if isinstance(run.learner.agent, tuple):
-        copy_in(new.learner.agent, arrays_of(run.learner.agent))
+        theirs, ours = arrays_of(run.learner.agent), arrays_of(new.learner.agent)
+        if any(theirs[name].shape != array.shape for name, array in ours.items()):
+            raise WorldError(
+                f"{kind.title} learned in another kind of world, and does not fit here."
+            )
+        copy_in(new.learner.agent, theirs)
     else:
         with blaming():
             new.learner.agent = deepcopy(run.learner.agent)

@@ -12,6 +12,7 @@ from simulator.lab.run import Run
 from simulator.lab.session import Session
 from simulator.world.formats import load_world
 from simulator.world.maze import Direction, WorldError
+from simulator.world.variation import varied
 from tests.hardware.boards import ENDLESS, emulated_uno
 from tests.support import drawn
 
@@ -114,3 +115,9 @@ def test_the_journal_teaches_what_the_robot_learned_even_after_a_crash(tmp_path)
 def test_a_maze_that_no_robot_can_act_out_is_refused():
     with pytest.raises(WorldError, match="cannot act out"):
         Mission(Session.begin(load_world("cliff")))
+
+
+def test_an_agent_that_learned_on_bins_is_not_put_on_the_robot():
+    trained = Run.begin(varied(drawn(MAZE), bin_size=2), "q-learning")
+    with pytest.raises(WorldError, match="does not fit"):
+        Mission(Session.begin(drawn(MAZE))).adopt(trained)
