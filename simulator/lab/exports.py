@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,9 @@ import numpy as np
 
 from simulator.world.formats.files import write_atomically
 from simulator.world.maze import Direction
+from simulator.world.world import World
 
+from . import oracle
 from .curve import EDGES, Curve
 from .run import Run
 
@@ -62,9 +65,11 @@ def write_figure(path: Path, figure: "Figure") -> None:
     write_atomically(path, picture.getvalue())
 
 
-def draw_curves(path: Path, title: str, curves: Mapping[str, Curve], best: float | None) -> None:
+def draw_curves(path: Path, world: World, curves: Mapping[str, Curve]) -> None:
     from matplotlib.figure import Figure
 
+    wait([oracle.ask(world)])
+    title, best = f"{world.maze.name}: {world.actuators.describe()}", oracle.fewest_moves(world)
     figure = Figure((6.4, 4), layout="constrained")
     axes = figure.subplots()
     for (label, curve), colour in zip(curves.items(), FIGURE_COLOURS, strict=False):

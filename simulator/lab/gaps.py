@@ -1,7 +1,7 @@
 """How far the greedy policy is from optimal, scored now and then as a run goes on."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
 from functools import partial
 
 import numpy as np
@@ -18,11 +18,14 @@ from .run import Run
 NEAR_ENOUGH = 0.05
 GROWTH = 0.06  # scores are this far apart, as a share of the moves so far
 ROLLOUTS = 100  # episodes, where a score cannot be exact
+LONGEST_WAIT = 15  # seconds
+
+Probe = tuple[int, Future[float] | float]  # a move, and the gap there
 
 
 class Gaps:
-    def __init__(self, known: list[tuple[int, float]] | None = None) -> None:
-        self._probes: list[tuple[int, Future[float] | float]] = list(known or [])
+    def __init__(self, known: Iterable[Probe] = ()) -> None:
+        self._probes = list(known)
         self._last: tuple[World, bytes] | None = None
 
     def next_due(self, world: World) -> int:
@@ -77,6 +80,14 @@ class Gaps:
                 self._probes[place : place + 1] = [(move, gap)]
                 found.append((move, gap))
         return found
+
+    def copy(self) -> "Gaps":
+        return Gaps(self._probes)
+
+    def all_scored(self, up_to: int) -> list[tuple[int, float]]:
+        """Waits for those that are not ready, but not for the backlog of a huge maze."""
+        wait([gap for _, gap in self._probes if isinstance(gap, Future)], LONGEST_WAIT)
+        return self.scored(up_to)
 
     def first_near(self, up_to: int) -> int | None:
         return next((move for move, gap in self.scored(up_to) if gap <= NEAR_ENOUGH), None)

@@ -44,7 +44,7 @@ class Kept(NamedTuple):
     agent: str
     world: World
     snapshot: Snapshot
-    gaps: list[tuple[int, float]]
+    gaps: Gaps
     attributes: bytes | None  # of a plug-in that is a plain class
 
 
@@ -58,9 +58,7 @@ class Copy(NamedTuple):
     def of(cls, session: Session) -> "Copy":
         trials = sorted(session.trials.items(), key=lambda named: named[1] is not session.trial)
         runs = [
-            Kept(
-                name, t.run.world, Snapshot.of(t.run), t.gaps.scored(t.moves), attributes_of(t.run)
-            )
+            Kept(name, t.run.world, Snapshot.of(t.run), t.gaps.copy(), attributes_of(t.run))
             for name, t in trials
         ]
         return cls(session.seed, runs)
@@ -77,7 +75,7 @@ class Copy(NamedTuple):
                 "random": snapshot.luck,
                 "curve": snapshot.curve.totals.tolist(),
                 "recent_returns": snapshot.curve.recent_returns,
-                "gaps": gaps,
+                "gaps": gaps.all_scored(snapshot.progress.moves),
             }
             for agent, world, snapshot, gaps, _ in self.runs
         ]

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simulator.lab import exports, oracle, saving
+from simulator.lab import exports, saving
 from simulator.lab.curve import Curve
 from simulator.lab.robot.journal import Record, is_journal, read_journal
 from simulator.lab.session import Session
@@ -201,8 +201,7 @@ class Filing:
 
     def _save_figure(self, path: Path) -> None:
         world = self.modes.current.series()[0].run.now
-        title, best = f"{world.maze.name}: {world.actuators.describe()}", oracle.fewest_moves(world)
-        self._write(path, partial(exports.draw_curves, path, title, self._curves(), best))
+        self._write(path, partial(exports.draw_curves, path, world, self._curves()))
 
     def _save_policy(self, path: Path) -> None:
         with self.modes.current.hold():

@@ -99,7 +99,7 @@ class Window:
         self._update()
         if desk.notice and time.monotonic() > desk.notice.until:
             desk.notice, self._stale = None, True
-        if events or self._stale or self._is_busy():
+        if events or self._stale or self.is_busy:
             self._awake_until = time.monotonic() + SETTLING
         if time.monotonic() < self._awake_until or self._stale:
             with right_of_way():
@@ -177,7 +177,8 @@ class Window:
         keys = Action("Help", show_help, "f1 ?", "Keys and appearance")
         return [self.teaching.button, *self.filing.buttons(), keys]
 
-    def _is_busy(self) -> bool:
+    @property
+    def is_busy(self) -> bool:
         return (
             self.modes.current.is_busy
             or bool(self.desk.chores)
@@ -187,7 +188,7 @@ class Window:
 
     def _next_events(self) -> list[pygame.Event]:
         """With nothing to animate, it mostly sleeps."""
-        if time.monotonic() > self._awake_until and not self._is_busy():
+        if time.monotonic() > self._awake_until and not self.is_busy:
             time.sleep(DOZE)  # pygame's own wait polls a thousand times a second
         return pygame.event.get()
 

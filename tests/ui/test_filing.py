@@ -2,12 +2,15 @@ import csv
 import os
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from simulator.lab import oracle
 from simulator.lab.saving import load_session
 from simulator.ui import window
 from simulator.ui.preferences import Preferences
@@ -84,6 +87,25 @@ def test_results_are_taken_away(user):
     assert "Best possible, 14" in Path("c.svg").read_text()
     first = Path("d.csv").read_text().splitlines()[1].split(",")
     assert (first[:3], float(first[3])) == (["0", "0", "N"], pytest.approx(-14, abs=0.01))
+
+
+def test_what_is_saved_before_the_scores_are_ready_still_holds_them(user):
+    may_score = threading.Event()
+    oracle.worker.submit(may_score.wait)
+    try:
+        person = user()
+        person.desk.playback.hurry(20_000)
+        person.wait_until(lambda: not person.mode.is_busy)
+        person.ask_to_save("Run", "early")
+        person.ask_to_save("Figure", "early.svg")
+        time.sleep(0.2)  # time for a save that does not wait to go wrong
+    finally:
+        may_score.set()
+    person.settle()
+    assert "Best possible, 14" in Path("early.svg").read_text()
+    scores = person.desk.session.trial.gaps.scored(20_000)
+    assert scores[-1][1] == 0
+    assert load_session(Path("early.mazebot")).trial.gaps.scored(20_000) == scores
 
 
 def test_the_window_remembers_its_size_theme_and_files(user, home):

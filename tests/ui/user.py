@@ -68,7 +68,7 @@ class User:
         self.send([])
 
     def settle(self):
-        self.wait_until(lambda: not (self.mode.is_busy or self.desk.chores))
+        self.wait_until(lambda: not self.window.is_busy)
 
     def press(self, *combinations):
         for combination in combinations:
@@ -99,8 +99,11 @@ class User:
         self.settle()
 
     def save(self, product, name):
+        self.ask_to_save(product, name)
+        self.wait_until(lambda: not (self.desk.chores or self.window.filing.is_busy))
+
+    def ask_to_save(self, product, name):
         self.press("ctrl+s")
         self.click(f" {product}")
         self.type(name)
         self.press("return")
-        self.wait_until(lambda: not (self.desk.chores or self.window.filing.is_busy))
