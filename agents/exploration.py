@@ -48,7 +48,6 @@ EXPLORATION_DECAY = Number(
     advanced=True,
 )
 PARAMETERS = (EPSILON, TEMPERATURE, EXPLORATION, EXPLORATION_DECAY)
-UNDECIDED = -1
 
 
 @compilable
@@ -62,19 +61,13 @@ def best_value(values: Floats) -> float:
 
 
 @compilable
-def sole_best_of_four(values: Floats) -> int:
-    """The usual case, with no branch for the processor to guess wrongly; else UNDECIDED."""
-    if len(values) != 4:
-        return UNDECIDED
-    best = best_value(values)
-    tied = int(values[0] == best) | int(values[1] == best) << 1
-    tied |= int(values[2] == best) << 2 | int(values[3] == best) << 3
-    return (tied >> 1) - (tied >> 3) if tied & (tied - 1) == 0 else UNDECIDED
-
-
-@compilable
 def best_action(values: Floats, rng: np.random.Generator) -> int:
     """The highest-valued action, each tied action equally likely."""
+    if len(values) == 4:  # two comparisons give its two bits, with no branch to guess wrongly
+        first, last = max(values[0], values[1]), max(values[2], values[3])
+        even, odd = max(values[0], values[2]), max(values[1], values[3])
+        if first != last and even != odd:
+            return 2 * int(last > first) + int(odd > even)
     best = best_value(values)
     choice, ties = 0, 0
     for action in range(len(values)):
@@ -129,10 +122,8 @@ class Exploration(NamedTuple):
             return action
         luck = rng.random()
         exploring = self.explored[0] = luck < amount
-        best = sole_best_of_four(values)
-        if best == UNDECIDED and not exploring:
-            return best_action(values, rng)
-        at_random = int(min(luck / (amount + 1e-300), 1.0) * len(values))
+        best = best_action(values, rng)
+        at_random = int(luck * (len(values) / (amount + 1e-12)))  # below ε, luck is still uniform
         return best + int(exploring) * (at_random - best)  # an `if` here is a tenth slower
 
     @property

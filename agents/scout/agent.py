@@ -68,12 +68,13 @@ class Scout(NamedTuple):
     def take_in(self, step: Step) -> None:
         outlook, plan, walls = self.outlook, self.route_plan, self.outlook.wall_map
         state, action, arrival = step.state, step.action, step.next_state
+        side = (action + self.faults.usual_turn()) % SIDES  # the way that it probably went
         if walls.map_move(state, action, arrival, self.faults):
             self.faults.update_shares()
-            if arrival != state and arrival == walls.neighbours[state, action]:
-                outlook.trust[state, action] = 1.0
+            if arrival != state and arrival == walls.neighbours[state, side]:
+                outlook.trust[state, side] = 1.0
         elif plan.moves_left(arrival) >= plan.moves_left(state):
-            outlook.distrust(state, action, TRUST_KEPT)
+            outlook.distrust(state, side, TRUST_KEPT)
         walls.map_readings(arrival, step.walls, arrival != state)
         if plan.goals[arrival]:
             outlook.successes[SO_FAR] += 1
@@ -101,10 +102,6 @@ class Scout(NamedTuple):
 
     def wall_chances(self, states: slice = ALL) -> Floats:
         return 1 - self.outlook.wall_map.openness[states]
-
-    def fault_rates(self) -> Floats:
-        """How often a command goes as told, right, back or left, or stalls."""
-        return self.faults.shares.copy()
 
     def explain(self, step: Step) -> Explanation:
         before, after = self.noted[0], self.outlook.wall_map.openness[step.state, step.action]

@@ -33,6 +33,12 @@ class Faults(NamedTuple):
     tally: Floats  # [outcome]
     shares: Floats  # [outcome]: the tally as chances
 
+    def usual_turn(self) -> int:
+        usual = AS_TOLD
+        for outcome in range(SIDES):
+            usual = outcome if self.shares[outcome] > self.shares[usual] else usual
+        return usual
+
     def update_shares(self) -> None:
         """After each move that has been added to the tally."""
         total = self.tally.sum()

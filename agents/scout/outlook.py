@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..compiled import compilable
-from ..exploration import best_value
 from ..protocol import Counts, Floats
 from .faults import FULLEST, SIDES, Faults, opposite, turn
 from .wall_map import WallMap
@@ -79,7 +78,7 @@ class Outlook(NamedTuple):
         return np.asarray(1 + here + changes @ self.headings.T)
 
     def is_outdated(self, faults: Faults) -> bool:
-        usual, drift = best_value(faults.shares[:SIDES]), 0.0
+        usual, drift = faults.shares[faults.usual_turn()], 0.0
         for outcome in range(SIDES):
             drift += abs(faults.shares[outcome] - self.headings[0, outcome])
         wander = WANDER * (1 - usual) * faults.tally.sum() / FULLEST
@@ -88,9 +87,8 @@ class Outlook(NamedTuple):
 
     def review(self, faults: Faults) -> None:
         """Takes up the latest estimate of the motors, and hopes to suit it."""
-        shares, usual = faults.shares, 0
+        shares, usual = faults.shares, faults.usual_turn()
         for action in range(SIDES):
-            usual = action if shares[action] > shares[usual] else usual
             for side in range(SIDES):
                 self.headings[action, side] = shares[turn(action, side)]
         progress = max(shares[usual] - shares[opposite(usual)], shares[usual] / 10)

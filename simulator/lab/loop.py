@@ -55,7 +55,7 @@ class Notes(NamedTuple):
 
     def note(self, number: int, step: Step, motion: int, command: int) -> None:
         self.visits[step.state & CELL] += 1
-        row = self.recent[number & (len(self.recent) - 1)]
+        row = self.recent[np.uintp(number & (len(self.recent) - 1))]
         row[0], row[1], row[2], row[3], row[4], row[5], row[6] = step
         row[7], row[8] = motion, command
 

@@ -29,6 +29,7 @@ from .fitting import Fused, check_suits, fitted
 from .footprint import check_fits
 from .learner import Learner
 from .loop import AGENT_PICKS, MOVE_COLUMNS, Body, Notes, Orders, Progress
+from .luck import new_luck
 from .proxy import CompiledAgent
 
 SOURCES = (Path(__file__).parent, Path(__file__).parents[1] / "world")
@@ -97,7 +98,7 @@ class Run:
         kind = find_kind(agent) if isinstance(agent, str) else agent
         check_suits(world, kind)
         check_fits(world, kind, settings or {})
-        rng = np.random.default_rng(seed)
+        rng = new_luck(seed)
         return cls(world, Learner(kind, task_for(world), settings or {}, rng), rng)
 
     @property

@@ -26,6 +26,7 @@ from .footprint import check_fits
 from .gaps import Gaps
 from .learner import Learner
 from .loop import Progress
+from .luck import new_luck
 from .plugins import Plugin, PluginError, is_plugin
 from .plugins.keeping import keep, restore
 from .plugins.plain import PlainAgent
@@ -133,7 +134,7 @@ def load_session(path: Path, rewindable: bool = True, plugins: Sequence[Plugin] 
             )
             for number, entry in enumerate(contents["runs"])
         ]
-        np.random.default_rng(contents["seed"])  # refuses what is not a seed
+        new_luck(contents["seed"])  # refuses what is not a seed
         session = Session(trials, int(contents["seed"]))
     session.offer(plugins)
     return session
@@ -228,7 +229,7 @@ def read_run(
 def restored_run(
     archive: zipfile.ZipFile, folder: str, entry: Any, world: World, kind: AnyKind
 ) -> Run:
-    rng, chosen = np.random.default_rng(), kind.parse(entry["settings"])
+    rng, chosen = new_luck(), kind.parse(entry["settings"])
     check_fits(world, kind, kind.without_sources(chosen))
     run = Run(world, Learner(kind, task_for(world), kind.without_sources(chosen), rng), rng)
     progress = read_progress(entry["progress"], world)

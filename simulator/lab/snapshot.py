@@ -14,6 +14,7 @@ from simulator.world.world import World
 from .briefing import task_for
 from .curve import Curve
 from .loop import Progress
+from .luck import state_of
 from .plugins import blaming
 from .run import Run
 
@@ -43,7 +44,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, run: Run) -> "Snapshot":
-        chosen, luck = run.learner.settings.chosen, run.rng.bit_generator.state
+        chosen, luck = run.learner.settings.chosen, state_of(run.rng)
         return cls(chosen, run.progress, run.curve, run.seconds, luck, copy_out(memory_of(run)))
 
     def restore(self, run: Run, world: World) -> None:

@@ -13,6 +13,7 @@ from agents.approximate.weights import BlownUpError
 from agents.catalogue import KINDS, find_kind
 from agents.memory import arrays_of, check_sound, copy_out
 from agents.parameters import Choice, Number, SettingError
+from simulator.lab.luck import state_of
 from simulator.lab.run import Run
 from simulator.lab.saving import load_session, save_session
 from simulator.lab.session import Session
@@ -117,9 +118,9 @@ def test_a_saved_run_carries_on(name, settings, tmp_path):
 @every_variant
 def test_rebuilding_keeps_what_was_learned_and_draws_nothing(name, settings):
     run = trained(WORLD, name, 3000, **settings)
-    values, luck = run.agent.action_values().copy(), run.rng.bit_generator.state
+    values, luck = run.agent.action_values().copy(), state_of(run.rng)
     run.tune({})
-    assert run.rng.bit_generator.state == luck
+    assert state_of(run.rng) == luck
     run.advance(0)
     if "horizon" not in settings:  # its layers are planned again on the next move
         np.testing.assert_array_equal(run.agent.action_values(), values)

@@ -119,7 +119,7 @@ def test_seldom_plans_once_it_has_learned(side, actuators):
 def test_learns_its_faults_and_the_expected_moves(actuators, rates, reward):
     world = World(generate(8, 8, 3), actuators, reward)
     run, _ = trained(world, 200)
-    assert run.agent.fault_rates() == pytest.approx(rates, abs=0.04)
+    assert run.agent.faults.shares == pytest.approx(rates, abs=0.04)
     value = run.agent.action_values()[world.start].max()
     assert value == pytest.approx(quickest_plan(world).values[world.start], rel=0.08)
 
@@ -132,7 +132,7 @@ def test_starts_knowing_nothing_of_the_walls_or_faults():
 
 def test_a_bump_follows_bayes_rule():
     agent = Run.begin(World(floor(2, 1)), "scout").agent
-    as_told, before = agent.fault_rates()[0], 1 - agent.wall_chances()[0, E]
+    as_told, before = agent.faults.shares[0], 1 - agent.wall_chances()[0, E]
     agent.learn(step(0, E, 0))
     after = before * (1 - as_told) / (before * (1 - as_told) + 1 - before)
     assert 1 - agent.wall_chances()[[0, 1], [E, W]] == pytest.approx([after, after])
@@ -203,6 +203,12 @@ def test_keeps_ending_episodes_in_odd_worlds(maze, actuators):
     share_of_cap = 1 if actuators.slip == 1 and maze.specials else 0.2
     assert np.median(moves[10:]) < share_of_cap * world.episode_cap
     check_sound(run.agent)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_goes_round_a_teleport_with_its_motors_wired_backwards(seed):
+    world = World(floor(9, 2, {(5, 0): Teleport((1, 0))}), Actuators(reverse=1))
+    assert np.median(episode_moves(Run.begin(world, "scout", seed), 30)[10:]) == world.maze.shortest_path
 
 
 @pytest.mark.parametrize("sensors", [False, True])

@@ -10,6 +10,7 @@ from agents.memory import arrays_of
 from benchmarks.approximate import APPROXIMATORS, open_room
 from simulator.lab import scoring
 from simulator.lab.bodies import body_for
+from simulator.lab.luck import state_of
 from simulator.lab.rollouts import roll_out, understudy
 from simulator.lab.run import Run
 from simulator.lab.saving import load_session, save_session
@@ -104,11 +105,11 @@ def test_a_table_is_told_its_bin_and_read_by_cell():
 def test_rollouts_agree_with_the_exact_value_where_there_is_one():
     world = replace(typed("S..../....G"), actuators=Actuators(0.3), reward="goal")
     run = trained(replace(world, continuous=Continuous(0)), "rmax", 20_000)
-    luck, estimate = run.rng.bit_generator.state, roll_out(run.world, understudy(run))
+    luck, estimate = state_of(run.rng), roll_out(run.world, understudy(run))
     exact = scoring.policy_value(world, run.agent.action_values().argmax(axis=1))
     assert 0 < estimate.error < 0.01
     assert estimate.value == pytest.approx(exact, abs=4 * estimate.error)
-    assert run.rng.bit_generator.state == luck
+    assert state_of(run.rng) == luck
 
 
 def test_an_episode_that_gets_stuck_counts_as_the_cap():
@@ -140,7 +141,7 @@ def test_plain_stepped_rewound_and_resumed_runs_are_the_same(name, tmp_path):
     save_session(session, tmp_path / "run")
     resumed = load_session(tmp_path / "run").run
     resumed.advance(163)
-    assert whole.progress.within
+    assert whole.last_move.exact != whole.last_move.step
     for run in (plain, resumed):
         assert run.progress == whole.progress
         np.testing.assert_equal(arrays_of(run.agent), arrays_of(whole.agent))

@@ -6,6 +6,7 @@ import pytest
 
 from agents.memory import copy_out
 from simulator.lab.curve import Curve
+from simulator.lab.luck import state_of
 from simulator.lab.run import Run
 from simulator.lab.session import Session
 from simulator.lab.snapshot import memory_of, size_of
@@ -21,7 +22,7 @@ SETTINGS = {"q-learning": ("epsilon", [0.05, 0.5]), "rmax": ("k", [2, 20])}
 
 def everything(run):
     arrays = {name: array.tobytes() for name, array in copy_out(memory_of(run)).items()}
-    luck, chosen = run.rng.bit_generator.state, dict(run.learner.settings.chosen)
+    luck, chosen = state_of(run.rng), dict(run.learner.settings.chosen)
     return arrays, luck, chosen, run.progress, run.curve.totals.tolist(), world_to_toml(run.world)
 
 

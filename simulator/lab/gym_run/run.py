@@ -13,6 +13,7 @@ from simulator.world.maze import WorldError
 from .. import loop
 from ..learner import Learner
 from ..loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
+from ..luck import new_luck
 from ..proxy import CompiledAgent
 from ..run import ENDLESS
 from .body import GymBody
@@ -50,8 +51,7 @@ class GymRun:
         settings: Mapping[str, Value] | None = None,
         gamma: float | None = None,
     ) -> None:
-        # The same seed would give the agent and the environment the very same draws.
-        self.rng, self.body = np.random.default_rng([seed, 1]), GymBody(name, seed)
+        self.rng, self.body = new_luck(seed), GymBody(name, seed)
         self.seed, self.truth = seed, truth_of(self.body)
         task = task_for(self.body, self.truth, gamma)
         self.learner = Learner(kind, task, settings or {}, self.rng)

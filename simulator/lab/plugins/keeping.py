@@ -9,6 +9,7 @@ import numpy as np
 
 from agents.protocol import Step, Task
 
+from ..luck import new_luck, state_of
 from .blame import PluginError
 from .plain import PlainAgent
 
@@ -20,6 +21,7 @@ COLLECTIONS: dict[str, Any] = {
     "deque": deque,
     "Step": Step._make,
 }
+GENERATORS: dict[str, Any] = {"PCG64": np.random.default_rng, "SFC64": new_luck}
 
 
 def keep(agent: PlainAgent) -> dict[str, Any]:
@@ -59,8 +61,8 @@ def encode(value: Any) -> Any:
         return ["array", base64.b64encode(file.getvalue()).decode()]
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
-        return ["generator", value.bit_generator.state]
+    if isinstance(value, np.random.Generator) and type(value.bit_generator).__name__ in GENERATORS:
+        return ["generator", state_of(value)]
     if isinstance(value, dict):
         return ["dict", [[encode(key), encode(item)] for key, item in value.items()]]
     if type(value).__name__ in COLLECTIONS:
@@ -73,7 +75,7 @@ def decode(data: Any, like: Any = None) -> Any:
         case ["array", text]:
             return np.load(io.BytesIO(base64.b64decode(text)), allow_pickle=False)[()]
         case ["generator", state]:
-            rng = np.random.default_rng()
+            rng = GENERATORS[state["bit_generator"]]()
             rng.bit_generator.state = state
             return rng
         case ["dict", pairs]:

@@ -3,6 +3,7 @@
 import inspect
 import random
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -120,6 +121,6 @@ def check_call(
 
 def seed_globals(rng: np.random.Generator) -> None:
     """For agents that draw from `random` or `numpy.random`. It takes no draw from the run."""
-    seed = rng.bit_generator.state["state"]["state"] % 2**32
+    seed = int(deepcopy(rng).integers(2**32))
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
