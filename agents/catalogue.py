@@ -47,6 +47,7 @@ KINDS: tuple[AnyKind, ...] = (
     REINFORCE,
     BELIEF,
 )
+USUAL_RIVALS = (Q_LEARNING.name, RMAX.name)
 
 
 def find_kind(name: str) -> AnyKind:

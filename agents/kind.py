@@ -34,6 +34,7 @@ class Kind(Generic[A]):
     build: Callable[[Settings, np.random.Generator, A | None], A]
     teachable: bool = True  # False if learning from moves that someone else picked would be wrong
     sees: Sight = Sight.STATE
+    needs_cells: str = ""  # why, if it cannot work in a continuous world
 
     def parse(self, given: Mapping[str, Value]) -> dict[str, Value]:
         by_name = {parameter.name: parameter for parameter in self.parameters}

@@ -9,8 +9,8 @@ import numpy as np
 
 from agents.catalogue import KINDS
 from agents.memory import arrays_of
-from simulator.lab import scoring
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_maze
 from simulator.world.generators import generate

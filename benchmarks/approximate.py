@@ -11,8 +11,8 @@ import numpy as np
 
 from agents.approximate.network import LEAK, Network, corners
 from agents.approximate.reinforce import Reinforce
-from simulator.lab import scoring
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.continuous import Continuous
 from simulator.world.formats import load_maze

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from simulator.lab.scoring import policy_value, solve
+from simulator.lab.scores.scoring import policy_value, solve
 from simulator.world.actuators import Actuators
 from simulator.world.world import World
 

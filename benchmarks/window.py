@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from agents.catalogue import KINDS
-from simulator.lab.playback import FLAT_OUT
+from simulator.lab.history.playback import FLAT_OUT
 from simulator.lab.race import Entrant
 from simulator.lab.session import Session
 from simulator.ui.display import open_display

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from simulator.world.actuators import Actuators
-from simulator.world.formats.contest_text import read_contest_text
+from simulator.world.formats.contest_text import sketch_contest_text
 from simulator.world.world import World
 
 ROOT = Path(__file__).parents[1]
@@ -18,7 +18,9 @@ needs_shared = pytest.mark.skipif(
 
 
 def drawn(text, slip=0.0, reverse=0.0, stall=0.0, **rules):
-    return World(read_contest_text(text), Actuators(slip, reverse, stall), **rules)
+    return World(
+        sketch_contest_text(text, {}).maze("maze"), Actuators(slip, reverse, stall), **rules
+    )
 
 
 def real_mazes(**matching):

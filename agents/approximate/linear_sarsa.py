@@ -122,13 +122,12 @@ def build(settings: Settings, rng: np.random.Generator, earlier: LinearSarsa | N
         function = earlier.function
     else:  # optimistic, so that a move that merely pays looks no better than an untried one
         function = blank_tiles(inputs, task.actions, task.for_ever(task.best_reward))
-    with_epsilon = replace(
-        settings, chosen={**settings.chosen, EPSILON.name: settings[RARE_EPSILON]}
-    )
     return LinearSarsa(
         function,
         gauge,
-        build_exploration(with_epsilon, earlier.exploration if earlier else None),
+        build_exploration(
+            settings.with_default_of(RARE_EPSILON), earlier.exploration if earlier else None
+        ),
         build_diary(1, task.actions, earlier.pending if earlier else None),
         settings[ALPHA],
         settings[ALPHA_DECAY],

@@ -171,4 +171,5 @@ BELIEF = Kind(
     build=build,
     teachable=False,
     sees=Sight.WALLS,
+    needs_cells="tracks which cell it is in",
 )

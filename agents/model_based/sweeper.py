@@ -160,4 +160,5 @@ PLANNER = Kind(
     parameters=(METHOD,),
     build=build,
     teachable=False,
+    needs_cells="plans on an exact model",
 )

@@ -13,7 +13,7 @@ from ..model_based.state_queue import StateQueue, queue_of
 from ..parameters import Number, Settings, decades
 from ..planning.model import Model
 from ..protocol import ALL, Counts, Floats, States, Step
-from .policy import ITS_POLICY, PARAMETERS, Policy, build_policy
+from .policy import ITS_POLICY, NEEDS_CELLS, PARAMETERS, Policy, build_policy
 
 ONLY = 0  # the model has one action: follow the policy
 BACKUPS = Number(
@@ -130,4 +130,5 @@ PASSIVE_ADP = Kind(
     summary="Follows a fixed policy, counts what each move does, and solves that model.",
     parameters=(*PARAMETERS, BACKUPS),
     build=build,
+    needs_cells=NEEDS_CELLS,
 )

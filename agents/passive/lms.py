@@ -10,7 +10,7 @@ from ..insight import Explanation, figure
 from ..kind import PASSIVE, Kind
 from ..parameters import Settings
 from ..protocol import ALL, Counts, Floats, Step
-from .policy import ITS_POLICY, PARAMETERS, Policy, build_policy
+from .policy import ITS_POLICY, NEEDS_CELLS, PARAMETERS, Policy, build_policy
 from .returns import OpenReturns, no_returns
 
 RULE = "U(s) = the mean of the returns that followed its visits to s"
@@ -78,4 +78,5 @@ PASSIVE_LMS = Kind(
     parameters=PARAMETERS,
     build=build,
     teachable=False,
+    needs_cells=NEEDS_CELLS,
 )

@@ -11,6 +11,7 @@ from ..parameters import Choice, Settings, Source
 from ..protocol import Floats, Step
 
 ITS_POLICY = "its fixed policy"
+NEEDS_CELLS = "is checked against exact values"
 POLICY_FILE = Source(
     name="policy_file",
     label="Saved policy",

@@ -13,7 +13,7 @@ from ..model_free.table import Table, build_table, new_table
 from ..model_free.traces import Traces, no_traces
 from ..parameters import Settings
 from ..protocol import ALL, Floats, Step
-from .policy import ITS_POLICY, PARAMETERS, POLICY, POLICY_FILE, Policy, build_policy
+from .policy import ITS_POLICY, NEEDS_CELLS, PARAMETERS, POLICY, POLICY_FILE, Policy, build_policy
 
 RULE = "U(s) ← (1 − α) · U(s) + α · [ r + γ · U(s′) ]"
 ONLY = 0  # U is a table with this one action
@@ -95,4 +95,5 @@ PASSIVE_TD = Kind(
     parameters=(*PARAMETERS, ALPHA, ALPHA_DECAY, LAMBDA),
     build=build,
     teachable=False,
+    needs_cells=NEEDS_CELLS,
 )

@@ -1,7 +1,8 @@
 """A Markov decision process as arrays, whether given or learned."""
 
 import math
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ..protocol import ALL, Counts, Flags, Floats, States
 
 # States at a time. More would leave the cache, and wake BLAS threads that cost more than they save.
 BLOCK = 4096
+
+Table = TypeVar("Table", Floats, Flags)
 
 
 class EndlessRewardError(ValueError):
@@ -95,3 +98,8 @@ class Model(NamedTuple):
 
     def _index_ranges(self) -> dict[str, range]:
         return {"successors": range(len(self.successors)), "row": range(len(self.chances))}
+
+
+def highest(by_action: Table) -> Table:
+    """Several times quicker than max(axis=-1), whose rows are too short."""
+    return cast(Table, reduce(np.maximum, np.moveaxis(by_action, -1, 0)))

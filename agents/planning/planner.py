@@ -1,14 +1,13 @@
 """The best policy for a known model, by value iteration or policy iteration."""
 
-from functools import reduce
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from ..protocol import Counts, Flags, Floats
 from .evaluation import chain_of, evaluate
 from .loops import check_bounded, idling_actions, keeps_going, with_resting
-from .model import Model
+from .model import Model, highest
 from .routes import homing_policy, moves_to_end, nearing, sure_routes
 from .wave import settle, wave_over
 
@@ -17,17 +16,11 @@ PRECISION = 1e-13
 NO_ROUTE = -1e100  # finite, since 0 × ∞ is not 0
 FEW_STATES = 10_000  # policy iteration solves these sooner than compiled code is loaded
 MOST_BACKUPS = 100_000  # per state; with γ all but 1, values may never settle
-Table = TypeVar("Table", Floats, Flags)
 
 
 class Plan(NamedTuple):
     values: Floats  # NaN where there is none: γ = 1 and no sure way to end
     policy: Counts
-
-
-def highest(by_action: Table) -> Table:
-    """Several times quicker than max(axis=1), whose rows are too short."""
-    return cast(Table, reduce(np.maximum, by_action.T))
 
 
 class Planner:

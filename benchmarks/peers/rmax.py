@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from simulator.lab.run import Run
-from simulator.lab.scoring import policy_value
+from simulator.lab.scores.scoring import policy_value
 from simulator.world.world import World
 
 from .job import Entry, Job, Work, relative_difference, slippery

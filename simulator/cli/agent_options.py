@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import click
 
 from agents.catalogue import AnyKind
 from agents.parameters import SettingError, Value
 
-from .decorators import stacked
+from .decorators import gathering, stacked
+
+if TYPE_CHECKING:
+    from simulator.lab.plugins import Plugin
 
 GivenSettings = tuple[tuple[str, str], ...]
 
@@ -38,6 +43,25 @@ plugins_option = click.option(
     multiple=True,
     help="Load an agent of your own, which a saved run or an experiment names.",
 )
+
+
+@dataclass(frozen=True)
+class AgentOptions:
+    agent: str | None = None
+    settings: GivenSettings = ()
+    plugins: tuple[str, ...] = ()
+
+    def kinds(self) -> tuple[AnyKind | None, list["Plugin"]]:
+        """The agent, if one was named, and every file of the user's. This runs those files."""
+        from simulator.lab.plugins import Plugin, kind_named, load_plugin
+
+        if self.agent and split_agent(self.agent)[1]:
+            raise click.UsageError(f"{self.agent}: here, give each setting with --set KEY=VALUE")
+        loaded = [*map(load_plugin, self.plugins)]
+        kind = kind_named(self.agent, loaded) if self.agent else None
+        return kind, [kind, *loaded] if isinstance(kind, Plugin) else loaded
+
+
 agent_options = stacked(
     click.option(
         "--agent",
@@ -46,6 +70,7 @@ agent_options = stacked(
     ),
     settings_option,
     plugins_option,
+    gathering(AgentOptions, "who"),
 )
 
 

@@ -10,7 +10,7 @@ from agents.catalogue import KINDS
 from agents.parameters import AnyParameter
 from simulator.world.formats.files import write_atomically
 
-from .options import force_option, json_option
+from .options import FILE, force_option, json_option
 from .output import check_replaceable, print_json
 
 TEMPLATES = Path(__file__).parents[2] / "assets" / "templates"
@@ -19,7 +19,7 @@ TEMPLATES = Path(__file__).parents[2] / "assets" / "templates"
 @click.command()
 @click.option(
     "--template",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     metavar="FILE.py",
     help="Write an agent to make your own.",
 )

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from .options import WorldOptions, force_option, format_option, seed_option, world_options
+from .options import FILE, WorldOptions, force_option, format_option, seed_option, world_options
 from .output import write_world
 
 
 @click.command()
 @click.argument("source", metavar="IN")
-@click.argument("target", metavar="OUT", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("target", metavar="OUT", type=FILE)
 @world_options
 @seed_option
 @format_option

@@ -9,7 +9,7 @@ import click
 from simulator.world import generators
 from simulator.world.world import World
 
-from .options import WorldOptions, force_option, format_option, seed_option, world_options
+from .options import FILE, WorldOptions, force_option, format_option, seed_option, world_options
 from .output import write_world
 
 KINDS_HELP = "\n".join(f"{name:<11}{kind.help}" for name, kind in generators.KINDS.items())
@@ -29,9 +29,7 @@ def parse_size(text: str) -> tuple[int, int]:
     default=generators.DEFAULT_KIND,
     show_default=True,
 )
-@click.option(
-    "--out", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The new file."
-)
+@click.option("--out", type=FILE, required=True, help="The new file.")
 @world_options
 @seed_option
 @format_option

@@ -1,6 +1,5 @@
 """mazebot mms"""
 
-import signal
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from simulator.world.world import World
 
 from . import options as shared
 from .output import describe, print_json
+from .signals import kill_as_interrupt
 from .view import View, view_options
 
 if TYPE_CHECKING:
@@ -62,15 +62,14 @@ def mms(
         attempts[:] = [Attempt(world, command, seed, timeout)]
         return attempts[0]
 
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it is ended too
     try:
-        attempt = begin(world)
-        if headless:
-            attempt.run_to_goal(world.episode_cap if view.steps is None else view.steps)
-        else:
-            show(view, attempt, begin, seed)
+        with kill_as_interrupt():
+            attempt = begin(world)
+            if headless:
+                attempt.run_to_goal(world.episode_cap if view.steps is None else view.steps)
+            else:
+                show(view, attempt, begin, seed)
     finally:
-        signal.signal(signal.SIGTERM, usual)
         for attempt in attempts:
             attempt.end()
     if show_log:

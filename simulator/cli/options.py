@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import click
 
@@ -13,6 +14,8 @@ from simulator.world.variation import varied
 from simulator.world.world import World
 
 from .decorators import gathering, stacked
+
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def parse_cell(text: str) -> Cell:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from simulator.world.formats.contest_text import draw_contest_text
 from simulator.world.formats.files import write_atomically
 from simulator.world.formats.writing import encode_world
-from simulator.world.maze import Direction
 from simulator.world.rewards import Pay
 from simulator.world.world import World
 
@@ -30,8 +29,9 @@ def print_json(value: object) -> None:
 
 def policy_letters(world: World, plan: "Plan", letters: str) -> NDArray[np.str_]:
     """A letter for each direction, and a last one for cells with no move to make."""
-    has_move = np.isfinite(plan.values) & ~world.dynamics.terminal
-    return np.array(list(letters))[np.where(has_move, plan.policy, len(Direction))]
+    from simulator.lab.scores.scoring import moves_in
+
+    return np.array(list(letters))[moves_in(world, plan)]
 
 
 def plan_fields(world: World, plan: "Plan") -> dict[str, object]:

@@ -1,11 +1,9 @@
 """Long work: a progress bar, and Ctrl-C that is heard at once."""
 
-import signal
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,15 +11,6 @@ if TYPE_CHECKING:
 
     from simulator.lab.gym_run.run import GymRun
     from simulator.lab.run import Run
-
-
-@contextmanager
-def ignoring_interrupts() -> Iterator[None]:
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
 
 
 def progress_bar(unit: str) -> "Progress":

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     from agents.insight import FollowsPolicy
-    from simulator.lab import scoring
     from simulator.lab.plugins import check_values, has_values
-    from simulator.lab.rollouts import needs_rollouts
+    from simulator.lab.scores import scoring
+    from simulator.lab.scores.rollouts import needs_rollouts
 
     world, kind, agent = run.now, run.learner.kind, run.agent
     check_values(run.learner.agent)
@@ -55,8 +55,8 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
 
 def print_rollouts(run: "Run", seconds: float, as_json: bool) -> None:
     """The only exact optimum is that of a robot which is on a cell, and knows which."""
-    from simulator.lab import scoring
-    from simulator.lab.rollouts import roll_out, understudy
+    from simulator.lab.scores import scoring
+    from simulator.lab.scores.rollouts import roll_out, understudy
 
     world = run.now
     best = scoring.solve(world)
@@ -96,9 +96,11 @@ def work_done(run: "Run | GymRun", seconds: float) -> str:
 
 
 def verdict(value: float, optimal: float) -> str:
+    from simulator.lab.scores.scoring import shortfall
+
     if optimal == 0 or math.isnan(optimal):
         return "."
-    gap = (optimal - value) / abs(optimal)
+    gap = shortfall(value, optimal)
     if gap >= 1:
         return ": it does not find the goal reliably yet. Try more --steps."
     return ": optimal." if gap < 1e-9 else f": {gap:.2%} short."

@@ -15,7 +15,7 @@ from . import options as shared
 from .agent_options import GivenSettings, agent_options, parse_setting
 from .generate import parse_size
 from .output import check_replaceable, print_json
-from .sessions import begin_session, open_session
+from .sessions import SessionMaker
 from .view import FIRST_MAZE, View, view_options
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from simulator.lab.session import Session
     from simulator.ui.window import Window
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 LINE_ENDINGS = {"lf": "\n", "crlf": "\r\n", "cr": "\r", "none": ""}
 
 
@@ -52,25 +51,20 @@ def robot_session(
     """The session as the agent knows it, and the world that a virtual robot is really in."""
     from simulator.lab.robot.mission import USUAL_AGENT, without_walls
     from simulator.lab.robot.virtual import with_hidden_walls
-    from simulator.lab.saving import is_saved_run
 
-    options, seed = what["options"], what["seed"]
+    maker = SessionMaker(**what, rewindable=False, usual_agent=USUAL_AGENT)
+    options = maker.options
     if size and (maze or not options.goals):
         raise click.UsageError("--size is for an unknown maze: give it with --goal, and no MAZE")
     if options.continuous or options.noise is not None or options.bin_size is not None:
         raise click.UsageError("a real robot reports cells: leave out --continuous")
-    if not (maze and is_saved_run(Path(maze))):
-        what["agent"] = what["agent"] or USUAL_AGENT
     if size:
         check_size(*size)
         floor = Maze.build(np.zeros(size[::-1], np.uint8), name="Unknown maze")
         world = options.applied_to(World(floor))
         world.check_learnable()
-        session = begin_session(
-            world, seed, what["agent"], what["settings"], what["plugins"], False
-        )
-        return session, with_hidden_walls(world, seed)
-    session = open_session(maze or FIRST_MAZE, **what, rewindable=False)
+        return maker.begin(world), with_hidden_walls(world, maker.seed)
+    session = maker.open(maze or FIRST_MAZE)
     truth = session.world
     if unknown:
         session.change_world(without_walls(truth))
@@ -95,9 +89,9 @@ def robot_session(
     "--headless", is_flag=True, help="No window. The robot must stand on the start, facing north."
 )
 @click.option("--carry", is_flag=True, help="You carry it back from the goal.")
-@click.option("--journal", type=FILE, help="Where its moves are kept. [default: a new file]")
-@click.option("--teach", type=FILE, help="Learn from an earlier journal first.")
-@click.option("--save", type=FILE, help="With --headless: keep the run here.")
+@click.option("--journal", type=shared.FILE, help="Where its moves are kept. [default: a new file]")
+@click.option("--teach", type=shared.FILE, help="Learn from an earlier journal first.")
+@click.option("--save", type=shared.FILE, help="With --headless: keep the run here.")
 @shared.world_options
 @shared.seed_option
 @agent_options
@@ -118,9 +112,9 @@ def robot(
     **what: Any,
 ) -> None:
     """Drive a real robot. Scout is the usual agent; MAZE can also be a saved run."""
+    from simulator.lab.files.loading import is_superseded
     from simulator.lab.robot.journal import read_journal
     from simulator.lab.robot.mission import Connection, Mission
-    from simulator.lab.saving import is_superseded
     from simulator.lab.session import Session
 
     from .robot_headless import drive_headless

@@ -1,17 +1,17 @@
 """mazebot robot --headless"""
 
-import signal
 from pathlib import Path
 
 import click
 
 from agents.protocol import Floats
 from hardware import Robot, RobotError
+from simulator.lab.files.saving import SUFFIX, save_session
 from simulator.lab.robot.mission import Mission
 from simulator.lab.run import ENDLESS
-from simulator.lab.saving import SUFFIX, save_session
 
 from .output import print_json
+from .signals import kill_as_interrupt
 
 USUAL_EPISODES = 10
 ROBOT_FAILED = 3
@@ -30,10 +30,9 @@ def drive_headless(
     body.robot = robot
     mission.run.on_episodes = announce
     mission.run.prepare()
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     save_to = save
     try:
-        with robot:
+        with kill_as_interrupt(), robot:
             drive(mission, carry, **(length or {"episodes": USUAL_EPISODES}))
             position = body.cell
     except BaseException as error:
@@ -45,7 +44,6 @@ def drive_headless(
             raise click.UsageError(str(error)) from None
         raise
     finally:
-        signal.signal(signal.SIGTERM, usual)
         if save_to and (body.track.progress.moves or not save_to.exists()):
             save_session(mission.session, save_to)
             click.echo(f"Saved {save_to}", err=True)

@@ -32,8 +32,8 @@ from .output import describe, plan_fields, print_json, print_policy
 def solve(maze: str, options: WorldOptions, seed: int, method: str, at: int, as_json: bool) -> None:
     """Find the best policy exactly, from the true model."""
     from agents.compiled import seconds_compiling
-    from simulator.lab import scoring
-    from simulator.lab.footprint import check_solution_fits
+    from simulator.lab.rigging.footprint import check_solution_fits
+    from simulator.lab.scores import scoring
 
     world = options.load(maze).at(at)
     check_solution_fits(world.maze)

@@ -9,15 +9,16 @@ import click
 import numpy as np
 
 from agents.kind import Sight
-from simulator.lab.episode_log import is_log, logging_episodes
+from simulator.lab.files.episode_log import is_log, logging_episodes
 from simulator.world.formats import load_maze
 
 from . import options as shared
 from .agent_options import agent_options
 from .output import check_replaceable
-from .progress import advance_with_progress, ignoring_interrupts
+from .progress import advance_with_progress
 from .report import print_report
-from .sessions import open_session, resume_session
+from .sessions import SessionMaker
+from .signals import ignoring_interrupts
 from .train_gym import GYM_MOVES, PREFIX, begin_gym_run, print_gym_report
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 DEFAULT_MOVES = 5_000_000
 LOST_MOVES = 10_000  # a lost robot learns nothing from more
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -36,10 +36,12 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @shared.seed_option
 @agent_options
 @shared.length_options
-@click.option("--save", type=FILE, help="Keep the run, also when it is interrupted.")
-@click.option("--resume", type=FILE, help="Go on from a saved run; the length counts from there.")
-@click.option("--log", type=FILE, help="Write a CSV of the episodes.")
-@click.option("--teach", type=FILE, help="Learn from a real robot's journal first.")
+@click.option("--save", type=shared.FILE, help="Keep the run, also when it is interrupted.")
+@click.option(
+    "--resume", type=shared.FILE, help="Go on from a saved run; the length counts from there."
+)
+@click.option("--log", type=shared.FILE, help="Write a CSV of the episodes.")
+@click.option("--teach", type=shared.FILE, help="Learn from a real robot's journal first.")
 @shared.force_option
 @shared.json_option
 def train(
@@ -58,8 +60,9 @@ def train(
 
     MAZE can also be a Gymnasium environment, such as gym:Blackjack-v1: 300,000 moves.
     """
+    from simulator.lab.files.loading import is_superseded
+    from simulator.lab.files.saving import attributes_of, save_session
     from simulator.lab.robot.journal import lessons_for, read_journal
-    from simulator.lab.saving import attributes_of, is_superseded, save_session
 
     length = shared.run_length(steps, episodes)
     if maze and maze.startswith(PREFIX):
@@ -74,7 +77,7 @@ def train(
         print_gym_report(gym_run, seconds, as_json)
         return
     with redirect_stdout(sys.stderr):  # what a plug-in prints is not a result
-        session = session_for(maze, resume, **what)
+        session = session_for(maze, resume, SessionMaker(**what, rewindable=False))
         if teach:
             session.run.teach(lessons_for(session.run, read_journal(teach)))
     if save:
@@ -98,15 +101,15 @@ def train(
     print_report(session.run, seconds, as_json)
 
 
-def session_for(maze: str | None, resume: Path | None, **what: Any) -> "Session":
+def session_for(maze: str | None, resume: Path | None, maker: SessionMaker) -> "Session":
     if resume:
-        session = resume_session(resume, **what, rewindable=False)
+        session = maker.resume(resume)
         if maze and not np.array_equal(load_maze(maze).walls, session.world.maze.walls):
             raise click.UsageError(f"{resume} was not learned on {maze}: leave out the maze")
         return session
     if not maze:
         raise click.UsageError("give a MAZE, or --resume a saved run")
-    return open_session(maze, **what, rewindable=False)
+    return maker.open(maze)
 
 
 def logging_to(log: Path | None, run: "Run | GymRun", force: bool) -> AbstractContextManager[None]:

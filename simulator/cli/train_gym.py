@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .agent_options import GivenSettings
+from agents.model_free.q_learning import Q_LEARNING
+
+from .agent_options import AgentOptions
 from .extras import need_extra
 from .options import WorldOptions
 from .output import print_json
@@ -18,24 +20,16 @@ PREFIX = "gym:"
 GYM_MOVES = 300_000
 
 
-def begin_gym_run(
-    maze: str,
-    options: WorldOptions,
-    seed: int,
-    agent: str | None,
-    settings: GivenSettings,
-    plugins: tuple[str, ...],
-) -> "GymRun":
+def begin_gym_run(maze: str, options: WorldOptions, seed: int, who: AgentOptions) -> "GymRun":
     need_extra("gymnasium", "gymnasium", maze)
     from simulator.lab.gym_run.run import GymRun
-    from simulator.lab.plugins import kind_named
 
     for name, value in asdict(options).items():
-        option = "goal" if name == "goals" else name
+        option = "goal" if name == "goals" else name.replace("_", "-")
         if name != "gamma" and value not in (None, ()) and value is not False:
             raise click.UsageError(f"{maze} has its own rules: leave out --{option}")
-    kind = kind_named(agent or "q-learning")
-    return GymRun(maze.removeprefix(PREFIX), kind, seed, dict(settings), options.gamma)
+    kind = who.kinds()[0] or Q_LEARNING
+    return GymRun(maze.removeprefix(PREFIX), kind, seed, dict(who.settings), options.gamma)
 
 
 def print_gym_report(run: "GymRun", seconds: float, as_json: bool) -> None:

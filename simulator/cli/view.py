@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from simulator.ui import SMALLEST
+
 from . import options as shared
 from .decorators import gathering, stacked
 from .output import check_replaceable
@@ -16,19 +18,16 @@ if TYPE_CHECKING:
     from simulator.ui.window import Window
 
 FIRST_MAZE = "welcome"
-SMALLEST_WINDOW, LARGEST_WINDOW = (1024, 640), 8192
+LARGEST_WINDOW = 8192
 
 
 def parse_window(text: str) -> tuple[int, int]:
     width, height = (
         int(side) if side.isdigit() else 0 for side in text.lower().partition("x")[::2]
     )
-    if (
-        width < SMALLEST_WINDOW[0]
-        or height < SMALLEST_WINDOW[1]
-        or max(width, height) > LARGEST_WINDOW
-    ):
-        raise ValueError(f"{text!r} is not a size from 1024x640 to {LARGEST_WINDOW} a side")
+    if width < SMALLEST[0] or height < SMALLEST[1] or max(width, height) > LARGEST_WINDOW:
+        least = "{}x{}".format(*SMALLEST)
+        raise ValueError(f"{text!r} is not a size from {least} to {LARGEST_WINDOW} a side")
     return width, height
 
 
@@ -80,7 +79,7 @@ view_options = stacked(
     shared.length_options,
     click.option(
         "--record",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=shared.FILE,
         help="Draw a .png or .gif with no display, and exit.",
     ),
     shared.force_option,

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from agents.catalogue import USUAL_RIVALS
+
 from . import options as shared
-from .agent_options import GivenSettings, agent_options, entrants, settings_option
+from .agent_options import AgentOptions, GivenSettings, agent_options, entrants, settings_option
 from .decorators import stacked
 from .lesson import lesson
 from .report import print_report
 from .robot import ports, robot
-from .sessions import open_session
+from .sessions import SessionMaker
 from .view import FIRST_MAZE, View, view_options
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ window_options = stacked(
 @window_options
 @agent_options
 @shared.json_option
-def watch(view: View, as_json: bool, **what: Any) -> None:
+def watch(maze: str, view: View, as_json: bool, **what: Any) -> None:
     """Watch an agent learn. MAZE can also be a saved run."""
     windows: list[Window] = []
 
@@ -36,7 +38,7 @@ def watch(view: View, as_json: bool, **what: Any) -> None:
         windows.append(window)
         window.desk.playback.play()
 
-    view.show(open_session(**what), arrange)
+    view.show(SessionMaker(**what).open(maze), arrange)
     if as_json:
         run = windows[0].desk.session.run
         print_report(run, run.seconds, as_json)
@@ -45,17 +47,19 @@ def watch(view: View, as_json: bool, **what: Any) -> None:
 @click.command()
 @window_options
 @agent_options
-def play(view: View, **what: Any) -> None:
+def play(maze: str, view: View, **what: Any) -> None:
     """Drive the robot with the keyboard."""
-    view.show(open_session(**what), lambda window: window.modes.enter("Play"))
+    view.show(SessionMaker(**what).open(maze), lambda window: window.modes.enter("Play"))
 
 
 @click.command()
 @window_options
 @agent_options
-def edit(view: View, **what: Any) -> None:
+def edit(maze: str, view: View, **what: Any) -> None:
     """Draw or change a maze."""
-    view.show(open_session(**what, solvable=False), lambda window: window.modes.enter("Edit"))
+    view.show(
+        SessionMaker(**what).open(maze, solvable=False), lambda window: window.modes.enter("Edit")
+    )
 
 
 @click.command()
@@ -64,19 +68,24 @@ def edit(view: View, **what: Any) -> None:
     "--agent", "agents", metavar="NAME[:KEY=VALUE,...]", multiple=True, help="Two to four."
 )
 @settings_option
-def race(view: View, agents: tuple[str, ...], settings: GivenSettings, **what: Any) -> None:
+def race(
+    maze: str,
+    options: shared.WorldOptions,
+    seed: int,
+    view: View,
+    agents: tuple[str, ...],
+    settings: GivenSettings,
+) -> None:
     """Race agents side by side: unless told otherwise, Q-learning and RMax with slip 0.2."""
     from simulator.lab.race import MOST, USUAL_FIELD, Entrant, with_faults
 
-    field = [Entrant(*entry) for entry in entrants(agents or ("q-learning", "rmax"), settings)]
+    field = [Entrant(*entry) for entry in entrants(agents or USUAL_RIVALS, settings)]
     if len(field) > MOST:
         raise click.UsageError(f"at most {MOST} agents can race")
-    field += [
-        rival for rival in USUAL_FIELD if len(field) == 1 and rival.kind is not field[0].kind
-    ][:1]
-    session = open_session(**what)
+    if len(field) == 1:
+        field.append(next(rival for rival in USUAL_FIELD if rival.kind is not field[0].kind))
+    session = SessionMaker(options, seed, AgentOptions()).open(maze)
     session.offer([entrant.kind for entrant in field])
-    options = what["options"]
     given_faults = {options.slip, options.reverse, options.stall} != {None}
     world = session.world if given_faults else with_faults(session.world)
     view.show(session, lambda window: window.modes.race(field, world))

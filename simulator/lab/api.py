@@ -11,15 +11,13 @@ from agents.parameters import Value
 from agents.planning.planner import Plan
 from agents.protocol import Counts, Floats
 from simulator.world.formats import load_world
-from simulator.world.maze import Direction
 from simulator.world.variation import varied
 from simulator.world.world import World
 
-from . import scoring
-from .briefing import true_model
+from .files.saving import save_session
 from .plugins import Plugin, blaming, check_values
 from .run import ENDLESS
-from .saving import save_session
+from .scores import scoring
 from .session import Session
 
 Maze = str | Path | World
@@ -86,7 +84,7 @@ class Training:
 
     @property
     def policy(self) -> Counts:
-        return moves_of(self._run.now, self._plan)
+        return by_cell(self._run.world, scoring.moves_in(self._run.now, self._plan))
 
     @property
     def policy_value(self) -> float:
@@ -110,13 +108,12 @@ def solve(maze: Maze, method: str = "auto") -> Solution:
         raise ValueError(f"method is auto, value-iteration or policy-iteration, not {method!r}")
     world = load(maze)
     world.check_solvable()
-    plan, model = scoring.solve(world, method), true_model(world)
-    lost = np.isnan(plan.values) & ~model.terminal
-    q = model.all_one_step(np.where(model.terminal | lost, 0.0, plan.values), world.gamma)
-    q[(model.expect(lost[model.successors]) > 0) | model.terminal[:, None]] = np.nan
-    start_value = float(plan.values[world.start])
+    plan = scoring.solve(world, method)
     return Solution(
-        by_cell(world, plan.values), moves_of(world, plan), by_cell(world, q), start_value
+        values=by_cell(world, plan.values),
+        policy=by_cell(world, scoring.moves_in(world, plan)),
+        q=by_cell(world, scoring.action_values(world, plan)),
+        start_value=float(plan.values[world.start]),
     )
 
 
@@ -139,8 +136,3 @@ def train(
 
 def by_cell(world: World, by_state: NDArray[Any]) -> NDArray[Any]:
     return by_state.reshape(*world.maze.walls.shape, *by_state.shape[1:]).copy()
-
-
-def moves_of(world: World, plan: Plan) -> Counts:
-    has_move = np.isfinite(plan.values) & ~world.dynamics.terminal & (plan.policy < len(Direction))
-    return by_cell(world, np.where(has_move, plan.policy.astype(np.int64), -1))

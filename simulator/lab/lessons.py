@@ -17,23 +17,12 @@ from simulator.world.formats.files import read_limited
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
-from .fitting import check_suits
-from .folders import user_folder
+from .files.folders import user_folder
+from .rigging.fitting import check_suits
 
 BUILT_IN = Path(__file__).parents[2] / "assets" / "lessons"
-OVERLAYS = (
-    "value",
-    "q",
-    "visits",
-    "error",
-    "policy",
-    "known",
-    "model",
-    "replan",
-    "traces",
-    "trail",
-)
-FILLS = OVERLAYS[:4]  # each colours the whole cell
+FILLS = ("value", "q", "visits", "error")  # each colours the whole cell
+OVERLAYS = (*FILLS, "policy", "known", "model", "map", "replan", "traces", "trail")
 CHARTS = ("moves", "gap")
 LONGEST_TITLE, LONGEST_TEXT = 60, 330  # what the window has room for
 MOST_AGENTS = 4

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from agents.catalogue import AnyKind, find_kind
+from agents.catalogue import USUAL_RIVALS, AnyKind, find_kind
 from agents.parameters import Value
-from simulator.world.actuators import Actuators
+from simulator.world.actuators import USUAL_FAULTS
 from simulator.world.world import World
 
+from .history.trial import Trial, share_history
 from .player import YOU, player_run
 from .run import Run
-from .trial import Trial, share_history
 
 FEWEST, MOST = 2, 4
 
@@ -21,11 +21,11 @@ class Entrant(NamedTuple):
     settings: Mapping[str, Value] = {}
 
 
-USUAL_FIELD = (Entrant(find_kind("q-learning")), Entrant(find_kind("rmax")))
+USUAL_FIELD = tuple(Entrant(find_kind(name)) for name in USUAL_RIVALS)
 
 
 def with_faults(world: World) -> World:
-    return world if world.actuators.can_fail else replace(world, actuators=Actuators(slip=0.2))
+    return world if world.actuators.can_fail else replace(world, actuators=USUAL_FAULTS)
 
 
 class Race:

@@ -10,48 +10,32 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from agents.approximate.floor import CELL, POSITIONS
 from agents.approximate.weights import BlownUpError, HasWeights
 from agents.catalogue import AnyKind, find_kind
 from agents.compiled import compiled, is_compiled
 from agents.kind import Sight
 from agents.parameters import Value
-from agents.protocol import Agent, Floats, Step, Task
-from simulator.world.actuators import STILL
+from agents.protocol import Agent, Floats, Task
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
 from . import loop
-from .bodies import body_for
-from .briefing import sensors_of, task_for, true_model
-from .curve import Curve
-from .fitting import Fused, check_suits, fitted
-from .footprint import check_fits
-from .learner import Learner
 from .loop import AGENT_PICKS, MOVE_COLUMNS, Body, Notes, Orders, Progress
 from .luck import new_luck
-from .proxy import CompiledAgent
+from .move import Move
+from .rigging.bodies import body_for
+from .rigging.briefing import sensors_of, task_for, true_model
+from .rigging.fitting import Fused, check_suits, fitted
+from .rigging.footprint import check_fits
+from .rigging.learner import Learner
+from .rigging.proxy import CompiledAgent
+from .scores.curve import Curve
 
 SOURCES = (Path(__file__).parent, Path(__file__).parents[1] / "world")
 ENDLESS = 2**62
 RECENT = 64
 EPISODES_PER_CALL = 2**15
 MOVES_PER_CALL = 2**21  # Ctrl-C is heard between calls
-
-
-class Move(NamedTuple):
-    """A step as an onlooker sees it."""
-
-    step: Step  # from cell to cell
-    motion: int  # what the actuators really did
-    by_agent: bool
-    exact: Step  # from position to position, which differs only in a continuous world
-
-    @classmethod
-    def of(cls, row: Floats) -> "Move":
-        exact = loop.step_of(row)
-        step = exact._replace(state=exact.state & CELL, next_state=exact.next_state & CELL)
-        return cls(step, int(row[-2]), bool(row[-1] == AGENT_PICKS), exact)
 
 
 class Rig(NamedTuple):
@@ -206,9 +190,8 @@ class Run:
 
     def publish(self, progress: Progress) -> None:
         ring = self.notes.recent
-        self.recent = ring[
-            np.arange(max(progress.moves - len(ring), 0), progress.moves) % len(ring)
-        ]
+        numbers = np.arange(max(progress.moves - len(ring), 0), progress.moves)
+        self.recent = ring[numbers % len(ring)]
         self.progress = progress._replace(episode_return=float(progress.episode_return))
 
     def _orders(self, last_move: int, last_episode: int) -> Orders:
@@ -263,13 +246,3 @@ def _with_truth(task: Task, now: World) -> Task:
     if now.continuous:  # it has none
         return task
     return replace(task, model=partial(true_model, now), sensors=sensors_of(now))
-
-
-def check_moves(rows: Floats, world: World) -> None:
-    """Raises ValueError unless rows from a file are moves that this world has."""
-    states, actions = rows[:, [0, 3]], rows[:, 1]
-    fits = ((states >= 0) & (states < (POSITIONS if world.continuous else CELL))).all()
-    fits = fits and (states % (CELL + 1) < world.maze.states).all()
-    fits &= np.isin(actions, range(STILL)).all() and np.isin(rows[:, -2], range(STILL + 1)).all()
-    if not (fits and np.isfinite(rows).all()):
-        raise ValueError("a move is out of range")

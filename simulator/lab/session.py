@@ -6,9 +6,9 @@ from agents.catalogue import KINDS, AnyKind
 from agents.parameters import Value
 from simulator.world.world import World
 
+from .history.trial import Trial, share_history
 from .plugins import Plugin, kind_named, load_plugin
 from .run import Run
-from .trial import Trial, share_history
 
 
 class Session:

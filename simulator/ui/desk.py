@@ -14,13 +14,13 @@ from agents.catalogue import AnyKind
 from agents.parameters import SettingError, Value
 from agents.protocol import Floats
 from simulator.lab.background import Worker
-from simulator.lab.document import Document
-from simulator.lab.folders import user_folder
-from simulator.lab.narration import describe_error
-from simulator.lab.playback import Playback
-from simulator.lab.saving import SUFFIX, save_session
+from simulator.lab.files.document import Document
+from simulator.lab.files.folders import dated_name, user_folder
+from simulator.lab.files.saving import SUFFIX, save_session
+from simulator.lab.history.playback import Playback
+from simulator.lab.history.tutoring import replayed_moves, tutor
+from simulator.lab.plugins import describe_error
 from simulator.lab.session import Session
-from simulator.lab.tutoring import replayed_moves, tutor
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
@@ -111,7 +111,7 @@ class Desk:
     def rescue(self) -> Path:
         """Saves the session when the window cannot go on."""
         user_folder().mkdir(parents=True, exist_ok=True)
-        path = user_folder() / f"rescued {time.strftime('%Y-%m-%d %H.%M.%S')}{SUFFIX}"
+        path = user_folder() / f"rescued {dated_name()}{SUFFIX}"
         with self.playback.hold():
             save_session(self.session, path)
         return path

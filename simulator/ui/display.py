@@ -4,7 +4,8 @@ import os
 
 import pygame
 
-SMALLEST = (1024, 640)
+from . import SMALLEST
+
 TITLE_BAR = 64  # room for the desktop's own decorations
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from simulator.lab import oracle
 from simulator.lab.run import ENDLESS
+from simulator.lab.scores import oracle
 
 from . import recording
 from .maze_view.heat import CELLS_PER_FRAME, MOST_FRAMES
@@ -28,7 +28,10 @@ def record(window: Window, path: Path, moves: int = ENDLESS, episodes: int = END
         settle(window)
         if animation:
             animation.add(surface)
-    animation.write() if animation else recording.write_picture(path, surface)
+    if animation:
+        animation.write()
+    else:
+        recording.write_picture(path, surface)
 
 
 def settle(window: Window) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from simulator.lab.folders import user_folder
+from simulator.lab.files.folders import user_folder
 from simulator.world.formats.files import write_atomically
 
 from .theme import THEMES

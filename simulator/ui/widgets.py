@@ -24,6 +24,7 @@ E = TypeVar("E", bound=UIElement)
 SLIDER_HEIGHT = 40
 KNOB = 8
 LAYER_HEIGHT = 4
+NOT_FOR_TYPING = {"escape", "ctrl+q", "up", "down"}
 
 
 @dataclass
@@ -226,12 +227,7 @@ class Widgets:
         return True
 
     def _type(self, event: pygame.Event, focused: Control | None) -> bool:
-        if event.type == pygame.KEYDOWN and pressed_keys(event) & {
-            "escape",
-            "ctrl+q",
-            "up",
-            "down",
-        }:
+        if event.type == pygame.KEYDOWN and pressed_keys(event) & NOT_FOR_TYPING:
             return False
         if focused and focused.type and isinstance(focused.element, UITextEntryLine):
             focused.element.process_event(event)

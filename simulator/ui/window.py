@@ -10,22 +10,24 @@ from pathlib import Path
 import pygame
 
 from agents.approximate.weights import BlownUpError
-from simulator.lab import oracle
 from simulator.lab.background import right_of_way
-from simulator.lab.narration import describe_error
+from simulator.lab.plugins import describe_error
+from simulator.lab.scores import oracle
 from simulator.lab.session import Session
 
+from . import SMALLEST
 from .canvas import Canvas, take_bottom, take_top
 from .desk import Desk
-from .display import SMALLEST, fitted
-from .filing import Filing
+from .display import fitted
 from .keys import Action, pressed_keys
 from .maze_view.robot import robot_picture
 from .modes.switcher import Switcher
+from .opener import Opener
 from .panels import transport
 from .panels.chrome import TOP_BAR, draw_notice, draw_top_bar
 from .panels.controls import stepped
 from .preferences import SCALES, Preferences
+from .saver import Saver
 from .sheets.help import HelpSheet
 from .teaching import Teaching
 from .theme import THEMES, load_theme
@@ -52,7 +54,8 @@ class Window:
         self.display = display
         self.desk = Desk(session, preferences)
         self.modes = Switcher(self.desk)
-        self.filing = Filing(self.desk, self.modes)
+        self.saver = Saver(self.desk, self.modes)
+        self.opener = Opener(self.desk, self.modes, self.saver)
         self.teaching = Teaching(self.desk, self.modes)
         self.is_open = True
         self._held_keys: set[int] = set()
@@ -80,7 +83,7 @@ class Window:
         desk = self.desk
         self.display.hide()
         self.modes.close()
-        wait([*filter(None, [desk.document.writing]), *self.filing.saving])
+        wait([*filter(None, [desk.document.writing]), *self.saver.saving])
         desk.preferences.size = self.display.size
         desk.preferences.save()
 
@@ -109,8 +112,8 @@ class Window:
     def _update(self) -> None:
         try:
             self.modes.current.update()
-        except BlownUpError as error:
-            self.desk.notify(str(error), is_error=True)
+        except BlownUpError as error:  # a lesson for the user, not a fault in the code
+            self.desk.notify(f"Paused: {error}.", is_error=True)
         except Exception as error:  # an agent's fault must not cost the user's work
             self.desk.notify(f"Paused by an error: {describe_error(error)}", is_error=True)
 
@@ -126,7 +129,7 @@ class Window:
         area.inflate_ip(-32, -24)
         self.teaching.draw(area)
         mode.draw(area.copy(), bar)
-        self.filing.capture()
+        self.saver.capture()
         if not desk.sheet:
             draw_notice(desk, area, mode.playback.is_compiling)
         else:
@@ -147,20 +150,18 @@ class Window:
         def next_theme() -> None:
             kept.theme = THEMES[THEMES.index(kept.theme) - 1]
 
+        offers = (
+            [notice.offer._replace(do=self.desk.accept_offer)] if notice and notice.offer else []
+        )
+        reloading = [Action("Reload your agents", reload, "ctrl+r")] * bool(
+            self.desk.session.plugins
+        )
         return [
-            *(
-                [notice.offer._replace(do=self.desk.accept_offer)]
-                if notice and notice.offer
-                else []
-            ),
+            *offers,
             *self.modes.current.actions(),
             *(action for action, _ in self.modes.tabs()),
             *self._buttons(),
-            *(
-                [Action("Reload your agents", reload, "ctrl+r")]
-                if self.desk.session.plugins
-                else []
-            ),
+            *reloading,
             Action("Light or dark", next_theme, "ctrl+t"),
             Action("Larger", lambda: rescale(1), "ctrl+= ctrl+shift+= ctrl++"),
             Action("Smaller", lambda: rescale(-1), "ctrl+-"),
@@ -175,14 +176,14 @@ class Window:
             self.desk.show(HelpSheet(self.desk, self.actions()))
 
         keys = Action("Help", show_help, "f1 ?", "Keys and appearance")
-        return [self.teaching.button, *self.filing.buttons(), keys]
+        return [self.teaching.button, *self.opener.buttons(), self.saver.button, keys]
 
     @property
     def is_busy(self) -> bool:
         return (
             self.modes.current.is_busy
             or bool(self.desk.chores)
-            or self.filing.is_busy
+            or self.saver.is_busy
             or oracle.worker.is_busy
         )
 
@@ -208,7 +209,7 @@ class Window:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or "ctrl+q" in keys:
             self.quit()
         elif event.type == pygame.DROPFILE:
-            self.filing.open(Path(event.file))
+            self.opener.open(Path(event.file))
         elif self.modes.current.takes_first(keys) or ("return" in keys and repeated):
             pass
         elif desk.widgets.handle(event):

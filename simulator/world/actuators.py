@@ -70,3 +70,6 @@ class Actuators:
             clockwise = [motor.as_told, right, motor.reverse, left]
             rows.append([*np.roll(clockwise, command), motor.stall])
         return np.array(rows, float)
+
+
+USUAL_FAULTS = Actuators(slip=0.2)

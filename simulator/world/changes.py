@@ -8,6 +8,12 @@ from .maze import Cell, Direction, Maze, WorldError
 Wall = tuple[int, int, Direction]  # x, y and the side of that cell
 
 
+def beyond(wall: Wall) -> Wall:
+    """The same wall, named from its other side."""
+    x, y, side = wall
+    return x + side.offset[0], y + side.offset[1], side.turned(2)
+
+
 @dataclass(frozen=True)
 class Change:
     """Takes effect once `move` moves have been made, counted over all episodes."""
@@ -50,11 +56,10 @@ class Change:
     def applied_to(self, maze: Maze) -> Maze:
         walls, solid = maze.walls.copy(), maze.solid.copy()
         cleared = [(x, y, side) for x, y in self.clear if solid[y, x] for side in Direction]
-        for x, y, side in (*cleared, *self.open):
-            walls[y, x] &= 15 - side.wall
-            dx, dy = side.offset
-            if maze.holds((x + dx, y + dy)):
-                walls[y + dy, x + dx] &= 15 - side.turned(2).wall
+        opened = (*cleared, *self.open)
+        for x, y, side in (*opened, *map(beyond, opened)):
+            if maze.holds((x, y)):
+                walls[y, x] &= 15 - side.wall
         for x, y, side in self.close:
             walls[y, x] |= side.wall
         for cells, becomes in ((self.clear, False), (self.fill, True)):

@@ -5,16 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .changes import Change, Wall
+from .changes import Change, Wall, beyond
 from .maze import Cell, Direction, Maze, WorldError, check_size
 from .specials import Special, Teleport
 from .world import World
-
-
-def beyond(wall: Wall) -> Wall:
-    """The same wall, named from its other side."""
-    x, y, side = wall
-    return x + side.offset[0], y + side.offset[1], side.turned(2)
 
 
 def is_closed(maze: Maze, wall: Wall) -> bool:
@@ -85,9 +79,9 @@ def with_goal(world: World, cell: Cell, is_goal: bool) -> World:
 
 
 def cleared(world: World) -> World:
-    maze = replace(world.maze, specials={})
-    floor = maze.with_walls(np.zeros_like(maze.walls), np.zeros_like(maze.solid))
-    return replace(world, maze=floor, changes=kept_changes(world, lambda place: False))
+    return replace(
+        world, maze=world.maze.emptied(), changes=kept_changes(world, lambda place: False)
+    )
 
 
 def resized(world: World, width: int, height: int) -> World:
@@ -103,9 +97,9 @@ def resized(world: World, width: int, height: int) -> World:
     floor = Maze.build(walls, goals=[(0, 0)], name=old.name)
     start = old.start if floor.holds(old.start) else (0, 0)
     corner = (0, 0) if start == (width - 1, height - 1) else (width - 1, height - 1)
-    goals = tuple(g for g in old.goals if floor.holds(g) and g != start) or (corner,) * bool(
-        old.goals
-    )
+    goals = tuple(goal for goal in old.goals if floor.holds(goal) and goal != start)
+    if old.goals and not goals:
+        goals = (corner,)
     specials = {
         cell: special
         for cell, special in old.specials.items()

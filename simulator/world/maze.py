@@ -49,6 +49,10 @@ class Direction(IntEnum):
         return Direction((self + quarters_clockwise) % 4)
 
 
+LETTERS = "".join(side.letter for side in Direction)
+WALL_BITS = np.array([side.wall for side in Direction], np.uint8)
+
+
 def check_size(width: int, height: int) -> None:
     if not (1 <= width <= LARGEST_SIDE and 1 <= height <= LARGEST_SIDE):
         raise WorldError(
@@ -111,6 +115,11 @@ class Maze:
 
     def with_walls(self, walls: NDArray[np.uint8], solid: NDArray[np.bool_]) -> "Maze":
         return replace(self, walls=closed_walls(walls, solid), solid=solid)
+
+    def emptied(self) -> "Maze":
+        """An open floor of this size, with the same start and goals."""
+        bare = replace(self, specials={})
+        return bare.with_walls(np.zeros_like(self.walls), np.zeros_like(self.solid))
 
     def __post_init__(self) -> None:
         from .motions import check_specials
@@ -195,8 +204,7 @@ class Maze:
     def neighbours(self) -> NDArray[np.int32]:
         """[state, direction]: the next cell; the same state if a wall is in the way."""
         strides = np.array([self.state(side.offset) for side in Direction], np.int32)
-        bits = np.array([side.wall for side in Direction], np.uint8)
-        is_open = self.walls.reshape(-1, 1) & bits == 0
+        is_open = self.walls.reshape(-1, 1) & WALL_BITS == 0
         return np.asarray(np.arange(self.states, dtype=np.int32)[:, None] + is_open * strides)
 
     @cached_property

@@ -7,9 +7,9 @@ import numpy as np
 from agents.catalogue import find_kind
 from agents.parameters import Settings
 from agents.protocol import Step
-from simulator.lab import scoring
-from simulator.lab.briefing import task_for
+from simulator.lab.rigging.briefing import task_for
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from tests.world.reference import typed
 
 N, E, S, W = range(4)

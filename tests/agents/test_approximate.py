@@ -16,8 +16,8 @@ from agents.approximate.weights import BlownUpError
 from agents.catalogue import find_kind
 from agents.memory import check_sound
 from benchmarks.approximate import APPROXIMATORS, cluttered_room, moves_to_within, open_room
+from simulator.lab.history.timeline import Timeline
 from simulator.lab.run import Run
-from simulator.lab.timeline import Timeline
 from simulator.world.formats import built_in_mazes, load_world
 from simulator.world.maze import LARGEST_SIDE
 from tests.agents.bench import E, N, agent_on_bench, move, shortfall, shown, trained

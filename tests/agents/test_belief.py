@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from benchmarks.approximate import lost_in, lost_moves
-from simulator.lab import scoring
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.changes import Change
 from simulator.world.formats import load_maze, load_world

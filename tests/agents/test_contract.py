@@ -13,11 +13,12 @@ from agents.approximate.weights import BlownUpError
 from agents.catalogue import KINDS, find_kind
 from agents.memory import arrays_of, check_sound, copy_out
 from agents.parameters import Choice, Number, SettingError
+from simulator.lab.files.loading import load_session
+from simulator.lab.files.saving import save_session
+from simulator.lab.history.snapshot import Snapshot
 from simulator.lab.luck import state_of
 from simulator.lab.run import Run
-from simulator.lab.saving import load_session, save_session
 from simulator.lab.session import Session
-from simulator.lab.snapshot import Snapshot
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
 from simulator.world.generators import generate

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from agents.exploration import best_action, softmax_action
-from simulator.lab import scoring
-from simulator.lab.briefing import true_model
+from simulator.lab.rigging.briefing import true_model
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
 from simulator.world.generators import generate

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.lab import scoring
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
 from simulator.world.generators import generate

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from agents.catalogue import find_kind
-from simulator.lab import scoring
-from simulator.lab.briefing import task_for
-from simulator.lab.learner import Learner
+from simulator.lab.rigging.briefing import task_for
+from simulator.lab.rigging.learner import Learner
+from simulator.lab.scores import scoring
 from simulator.world.formats import load_world
 from tests.agents.bench import E, N, W, agent_on_bench, random_episode, shown, trained
 from tests.world.reference import typed

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from agents.memory import arrays_of, copy_out
-from simulator.lab import scoring
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import built_in_mazes, load_world
 from tests.agents.bench import shortfall, trained

@@ -6,8 +6,8 @@ import pytest
 from agents.compiled import compiled
 from agents.planning import evaluation, planner
 from agents.planning.wave import Band, advance, wave_over
-from simulator.lab.briefing import task_for, true_model
-from simulator.lab.scoring import policy_value, solve
+from simulator.lab.rigging.briefing import task_for, true_model
+from simulator.lab.scores.scoring import policy_value, solve
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world
 from simulator.world.generators import generate

@@ -12,7 +12,7 @@ from agents.scout.heap import empty_heap
 from agents.scout.route_plan import SLICE
 from benchmarks.scout import episode_moves, main, measure
 from simulator.lab.run import Run
-from simulator.lab.scoring import greedy_plan, policy_value, quickest_plan, solve
+from simulator.lab.scores.scoring import greedy_plan, policy_value, quickest_plan, solve
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_maze
 from simulator.world.generators import generate
@@ -208,7 +208,10 @@ def test_keeps_ending_episodes_in_odd_worlds(maze, actuators):
 @pytest.mark.parametrize("seed", range(5))
 def test_goes_round_a_teleport_with_its_motors_wired_backwards(seed):
     world = World(floor(9, 2, {(5, 0): Teleport((1, 0))}), Actuators(reverse=1))
-    assert np.median(episode_moves(Run.begin(world, "scout", seed), 30)[10:]) == world.maze.shortest_path
+    assert (
+        np.median(episode_moves(Run.begin(world, "scout", seed), 30)[10:])
+        == world.maze.shortest_path
+    )
 
 
 @pytest.mark.parametrize("sensors", [False, True])

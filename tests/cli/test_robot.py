@@ -6,8 +6,8 @@ import time
 
 import pytest
 
+from simulator.lab.files.loading import load_session
 from simulator.lab.robot.journal import read_journal
-from simulator.lab.saving import load_session
 from tests.hardware.boards import ENDLESS, emulated_uno
 from tests.support import ROOT, drawn
 

@@ -8,8 +8,8 @@ import time
 import pytest
 
 from agents.catalogue import KINDS
-from simulator.lab import footprint
-from simulator.lab.saving import load_session
+from simulator.lab.files.loading import load_session
+from simulator.lab.rigging import footprint
 from tests.support import ROOT
 
 CORRIDOR = """

@@ -8,12 +8,13 @@ import pytest
 from agents.approximate.floor import CELL, Floor
 from agents.memory import arrays_of
 from benchmarks.approximate import APPROXIMATORS, open_room
-from simulator.lab import scoring
-from simulator.lab.bodies import body_for
+from simulator.lab.files.loading import load_session
+from simulator.lab.files.saving import save_session
 from simulator.lab.luck import state_of
-from simulator.lab.rollouts import roll_out, understudy
+from simulator.lab.rigging.bodies import body_for
 from simulator.lab.run import Run
-from simulator.lab.saving import load_session, save_session
+from simulator.lab.scores import scoring
+from simulator.lab.scores.rollouts import roll_out, understudy
 from simulator.lab.session import Session
 from simulator.world.actuators import Actuators
 from simulator.world.continuous import Continuous

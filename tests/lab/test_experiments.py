@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from simulator.lab import oracle, scoring
 from simulator.lab.experiments.judge import Judge
 from simulator.lab.experiments.measure import measure
 from simulator.lab.experiments.results import Group, mean_and_margin
+from simulator.lab.history.trial import Trial
 from simulator.lab.run import Run
-from simulator.lab.trial import Trial
+from simulator.lab.scores import oracle, scoring
 from simulator.world.formats import built_in_mazes, load_world
 from simulator.world.variation import varied
 

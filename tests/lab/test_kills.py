@@ -6,8 +6,9 @@ import time
 
 import pytest
 
+from simulator.lab.files.loading import load_session
+from simulator.lab.files.saving import save_session
 from simulator.lab.robot.journal import Entry, Journal, read_journal
-from simulator.lab.saving import load_session, save_session
 from simulator.lab.session import Session
 from simulator.world.formats import load_world
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.lab import scoring
 from simulator.lab.lessons import built_in_lessons, load_lesson
-from simulator.lab.rollouts import roll_out, understudy
 from simulator.lab.run import Run
+from simulator.lab.scores import scoring
+from simulator.lab.scores.rollouts import roll_out, understudy
 from simulator.world.continuous import Continuous
 from simulator.world.maze import WorldError
 from tests.agents.bench import episodes_of, shortfall

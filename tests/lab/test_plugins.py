@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from agents.insight import KnowsPairs
-from simulator.lab.narration import describe_error
-from simulator.lab.plugins import PluginError, load_plugin
+from simulator.lab.history.snapshot import transplanted
+from simulator.lab.plugins import PluginError, describe_error, load_plugin
 from simulator.lab.run import Run
 from simulator.lab.session import Session
-from simulator.lab.snapshot import transplanted
 from tests.support import ROOT, drawn
 
 TEMPLATE = (ROOT / "assets" / "templates" / "my_agent.py").read_text()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from simulator.lab.files.loading import load_session
 from simulator.lab.robot.journal import Entry, read_journal
-from simulator.lab.saving import load_session
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SUMS = json.loads((FIXTURES / "sums-of-q.json").read_text())

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agents.catalogue import find_kind
-from simulator.lab.saving import CONTENTS, load_session, save_session
+from simulator.lab.files.loading import load_session
+from simulator.lab.files.saving import CONTENTS, save_session
 from simulator.lab.session import Session
 from simulator.world.formats import load_world
 from simulator.world.maze import WorldError

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from agents.memory import copy_out
-from simulator.lab.curve import Curve
+from simulator.lab.history.snapshot import memory_of, size_of
+from simulator.lab.history.timeline import Timeline
+from simulator.lab.history.tutoring import replayed_moves
 from simulator.lab.luck import state_of
 from simulator.lab.run import Run
+from simulator.lab.scores.curve import Curve
 from simulator.lab.session import Session
-from simulator.lab.snapshot import memory_of, size_of
-from simulator.lab.timeline import Timeline
-from simulator.lab.tutoring import replayed_moves
 from simulator.world import editing
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_world, world_to_toml

@@ -2,7 +2,6 @@ import numpy as np
 import pygame
 
 from simulator.world.formats import load_world
-from simulator.world.formats.contest_text import read_contest_text
 from simulator.world.specials import Pit, Teleport
 from tests.support import drawn
 
@@ -36,10 +35,10 @@ def test_a_drag_draws_walls_and_another_erases_them(user):
     person, grid = editor(user)
     path = [grid.corner(0.05, 2), grid.corner(2, 2), grid.corner(2, 2.95)]
     person.drag(path)
-    walled = read_contest_text(WALLED).walls
+    walled = drawn(WALLED).maze.walls
     np.testing.assert_array_equal(person.run.world.maze.walls, walled)
     person.drag(path)
-    np.testing.assert_array_equal(person.run.world.maze.walls, read_contest_text(ROOM).walls)
+    np.testing.assert_array_equal(person.run.world.maze.walls, drawn(ROOM).maze.walls)
     person.press("ctrl+z")
     np.testing.assert_array_equal(person.run.world.maze.walls, walled)
     person.press("ctrl+z", "ctrl+y")

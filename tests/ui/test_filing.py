@@ -10,11 +10,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from simulator.lab import oracle
-from simulator.lab.saving import load_session
+from agents.catalogue import KINDS
+from simulator.lab.files.exports import write_policy
+from simulator.lab.files.loading import load_session
+from simulator.lab.run import Run
+from simulator.lab.scores import oracle
 from simulator.ui import window
 from simulator.ui.preferences import Preferences
-from simulator.world.formats import built_in_mazes
+from simulator.world.formats import built_in_mazes, load_world
+from simulator.world.maze import WorldError
 from tests.support import ROOT
 
 
@@ -87,6 +91,19 @@ def test_results_are_taken_away(user):
     assert "Best possible, 14" in Path("c.svg").read_text()
     first = Path("d.csv").read_text().splitlines()[1].split(",")
     assert (first[:3], float(first[3])) == (["0", "0", "N"], pytest.approx(-14, abs=0.01))
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+def test_every_agent_gives_its_policy_or_a_reason(kind, tmp_path):
+    run, path = Run.begin(load_world("mitchell"), kind), tmp_path / "policy.csv"
+    if kind.name == "belief":
+        with pytest.raises(WorldError, match="no policy by cell"):
+            write_policy(path, run)
+        return
+    write_policy(path, run)
+    moves = [row["move"] for row in csv.DictReader(path.read_text().splitlines())]
+    assert len(moves) == 5
+    assert set(moves) <= ({""} if kind.family == "passive" else set("NESW"))
 
 
 def test_what_is_saved_before_the_scores_are_ready_still_holds_them(user):

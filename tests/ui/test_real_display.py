@@ -11,9 +11,10 @@ import pygame
 import pytest
 
 from agents.compiled import is_compiled
-from simulator.lab import loop, scoring
-from simulator.lab.playback import FLAT_OUT
+from simulator.lab import loop
+from simulator.lab.history.playback import FLAT_OUT
 from simulator.lab.robot.mission import Connection
+from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import load_maze, save_world
 from simulator.world.generators import generate

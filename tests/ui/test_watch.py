@@ -5,13 +5,14 @@ import pygame
 import pytest
 
 from agents.model_free.q_learning import QLearning
-from simulator.lab.narration import Mishap, mishap_of
+from simulator.lab.move import Mishap, mishap_of
 from simulator.lab.run import Run
+from simulator.lab.scores import oracle
 from simulator.ui import sprites
 from simulator.ui.maze_view.overlays import ERROR, POLICY, TRAIL, VALUE, Q
 from simulator.ui.panels.inspector import describe
 from simulator.ui.panels.last_move import tell
-from simulator.world.formats import load_world
+from simulator.world.formats import built_in_mazes, load_world
 from tests.support import ROOT, drawn
 
 CORRIDOR = """
@@ -247,3 +248,18 @@ def test_keys_zoom_in(user, key):
     size = person.mode.view.grid.cell
     person.press(key)
     assert person.mode.view.grid.cell > size
+
+
+@pytest.mark.parametrize("name", built_in_mazes())
+def test_the_best_optimal_q_of_a_cell_is_its_optimal_value(name):
+    world = load_world(name)
+    best, q, _ = oracle.ask(world).result()
+    playable = np.isfinite(best.values) & ~world.dynamics.terminal
+    np.testing.assert_allclose(q[playable].max(axis=1), best.values[playable], atol=1e-9)
+
+
+def test_the_optimal_q_beside_a_goal_counts_its_reward_once(user):
+    person = user("russell-norvig")
+    person.settle()
+    rows = {row[0]: row[1:] for row in describe(person.run, (2, 2))[2]}
+    assert rows["Optimal Q"][1] == "0.918"  # the textbook's value of that cell

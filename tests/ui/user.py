@@ -100,7 +100,7 @@ class User:
 
     def save(self, product, name):
         self.ask_to_save(product, name)
-        self.wait_until(lambda: not (self.desk.chores or self.window.filing.is_busy))
+        self.wait_until(lambda: not (self.desk.chores or self.window.saver.is_busy))
 
     def ask_to_save(self, product, name):
         self.press("ctrl+s")

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from simulator.lab.briefing import task_for, true_model
-from simulator.lab.scoring import greedy_plan, quickest_plan, solve
+from simulator.lab.rigging.briefing import task_for, true_model
+from simulator.lab.scores.scoring import greedy_plan, quickest_plan, solve
 from simulator.world.actuators import STILL, Actuators
 from simulator.world.changes import Change
 from simulator.world.formats import load_world

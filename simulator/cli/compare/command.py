@@ -16,7 +16,8 @@ from .. import options as shared
 from ..agent_options import plugins_option, settings_option
 from ..decorators import gathering, stacked
 from ..extras import need_extra
-from ..progress import ignoring_interrupts, progress_bar
+from ..progress import progress_bar
+from ..signals import ignoring_interrupts
 from .recipe import NAME, arguments_in, is_recipe, record_of
 from .request import Request, parse_sweep
 
@@ -184,7 +185,7 @@ def make_runs(
 def report(experiment: "Experiment", ledger: "Ledger", out: Path, formats: set[str]) -> None:
     from simulator.lab.experiments.figures import curves_figure, heat_figure
     from simulator.lab.experiments.results import grouped, write_tables
-    from simulator.lab.exports import write_figure
+    from simulator.lab.files.exports import write_figure
 
     from .table import print_table
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from agents.catalogue import USUAL_RIVALS
 from simulator.world.formats import built_in_mazes, world_to_toml
 from simulator.world.formats.files import read_limited
 from simulator.world.formats.toml_values import assignments, spell
 
 from ..agent_options import split_agent
-from .request import USUAL_AGENTS, Request
+from .request import Request
 
 if TYPE_CHECKING:
     from simulator.lab.experiments.plan import Experiment
@@ -101,7 +102,7 @@ def record_of(request: Request, experiment: "Experiment") -> dict[str, bytes]:
     }
     kinds = {entry.agent: entry.kind for entry in experiment.entries}.values()
     agents, sources = [], dict[str, bytes]()
-    for number, (agent, kind) in enumerate(zip(request.agents or USUAL_AGENTS, kinds, strict=True)):
+    for number, (agent, kind) in enumerate(zip(request.agents or USUAL_RIVALS, kinds, strict=True)):
         name, own = kind.name, split_agent(agent)[1]
         if isinstance(kind, Plugin):
             is_taken = sources.get(f"agents/{name}", kind.source) != kind.source

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from agents.catalogue import USUAL_RIVALS, AnyKind
 from agents.kind import Sight
 from agents.parameters import SettingError, Value
 from simulator.world.world import World
@@ -16,12 +17,11 @@ from ..agent_options import GivenSettings, entrants, split_agent
 from ..options import WorldOptions, run_length
 
 if TYPE_CHECKING:
-    from agents.catalogue import AnyKind
     from simulator.lab.experiments.plan import Entry, Experiment, Place
 
 Sweep = tuple[str, tuple[str, ...]]
 RULES = ("slip", "reverse", "stall", "gamma", "reward")
-USUAL_AGENTS, USUAL_MOVES = ("q-learning", "rmax"), 1_000_000
+USUAL_MOVES = 1_000_000
 
 
 def parse_sweep(text: str) -> Sweep:
@@ -50,7 +50,7 @@ class Request:
         from simulator.lab.run import Run
 
         length = run_length(self.steps, self.episodes) or {"moves": USUAL_MOVES}
-        agents = self.agents or USUAL_AGENTS
+        agents = self.agents or USUAL_RIVALS
         combinations = math.prod(len(values) for _, values in self.sweeps)
         runs = len(self.mazes) * len(agents) * combinations * self.seeds
         if runs > MOST_RUNS:
@@ -70,7 +70,7 @@ class Request:
         return Experiment(places, entries, range(self.seed, self.seed + self.seeds), length, sweeps)
 
     def _read_sweeps(
-        self, field: Sequence[tuple["AnyKind", Mapping[str, Value]]]
+        self, field: Sequence[tuple[AnyKind, Mapping[str, Value]]]
     ) -> dict[str, list[Value]]:
         sweeps: dict[str, list[Value]] = {}
         for key, values in self.sweeps:
@@ -113,7 +113,7 @@ class Request:
         return replace(self, options=replace(self.options, **rules), **changes)
 
 
-def has(kind: "AnyKind", key: str) -> bool:
+def has(kind: AnyKind, key: str) -> bool:
     return any(parameter.name == key for parameter in kind.parameters)
 
 
@@ -134,7 +134,7 @@ def told_apart(names: Sequence[str]) -> list[str]:
 
 def entries_for(
     agents: Sequence[str],
-    field: Sequence[tuple["AnyKind", Mapping[str, Value]]],
+    field: Sequence[tuple[AnyKind, Mapping[str, Value]]],
     sweeps: Mapping[str, Sequence[Value]],
 ) -> Iterator["Entry"]:
     """An agent is swept over the settings that it has."""

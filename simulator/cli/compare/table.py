@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from simulator.lab.curve import LEARNING_EPISODES
 from simulator.lab.experiments.results import Group, mean_and_margin
+from simulator.lab.scores.curve import LEARNING_EPISODES
 from simulator.world.specials import Pit
 
 from ..output import describe

@@ -14,13 +14,12 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from simulator.world.rewards import Pay
 
-from ..exports import FIGURE_COLOURS, plain
+from ..files.exports import BEST_COLOUR, FIGURE_COLOURS, plain
 from .plan import Experiment, Place, spelled
 from .results import Group
 
 MOST_ROWS = 6
 WIDTH, ROW_HEIGHT = 10, 3.7  # inches
-BEST = "#009e73"
 
 
 class Measure(NamedTuple):
@@ -111,7 +110,7 @@ def draw_learning(axes: Axes, field: Sequence[Group]) -> None:
         axes.plot(episodes, moves, color=colour, linewidth=1.3, marker=marker, label=label)
         axes.fill_between(episodes, np.maximum(low, 1), high, color=colour, alpha=0.2, linewidth=0)
     if math.isfinite(best := field[0].outcomes[0].fewest_moves):
-        axes.axhline(best, color=BEST, linestyle="--", label=f"Optimal, {best:.4g}")
+        axes.axhline(best, color=BEST_COLOUR, linestyle="--", label=f"Optimal, {best:.4g}")
     if not any(len(group.curve.episodes) for group in field):
         axes.set(xlim=(1, 10), ylim=(1, 10 * best if best > 0 else 10))
         is_endless = not field[0].place.world.episodic
@@ -150,7 +149,7 @@ def say(axes: Axes, text: str) -> None:
 def tidy(axes: Axes) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(brief))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.minorticks_off() if axes.get_yscale() == "linear" else axes.xaxis.minorticks_off()
+    axes.xaxis.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
 

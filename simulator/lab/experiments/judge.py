@@ -11,10 +11,10 @@ from agents.planning.model import Model
 from agents.protocol import Counts, Floats
 from simulator.world.world import World
 
-from .. import scoring
-from ..briefing import true_model
-from ..gaps import NEAR_ENOUGH
+from ..rigging.briefing import true_model
 from ..run import SOURCES
+from ..scores import scoring
+from ..scores.gaps import NEAR_ENOUGH
 
 MOST_SWEEPS = 100  # what is left after that is mostly traps that are rarely entered
 ROUNDING = 1e-6
@@ -61,10 +61,6 @@ class Judge:
         moves = -float(scoring.quickest_plan(self.world).values[self.world.start])
         return moves if moves > 0 else math.nan
 
-    def gap(self, value: float) -> float:
-        """As a share of the optimal value."""
-        return float(np.maximum((self.optimal - value) / self._scale, 0.0))
-
     def is_near(self, policy: Counts) -> bool:
         """A few backups dismiss most policies, with no need for a linear solve."""
         if self._has_ceiling and policy.max() < scoring.AT_RANDOM:
@@ -74,4 +70,6 @@ class Judge:
             self._dismiss = self._dismiss or compiled(falls_short, arguments, SOURCES)
             if self._dismiss(*arguments):
                 return False
-        return self.gap(scoring.policy_value(self.world, policy)) <= NEAR_ENOUGH
+        return (
+            scoring.shortfall(scoring.policy_value(self.world, policy), self.optimal) <= NEAR_ENOUGH
+        )

@@ -14,10 +14,10 @@ from simulator.world.formats import world_from_toml
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
-from .. import scoring
-from ..gaps import NEAR_ENOUGH, Gaps
 from ..plugins import Plugin, PluginError, blaming, check_values, plugin_from
 from ..run import ENDLESS, Run
+from ..scores import scoring
+from ..scores.gaps import NEAR_ENOUGH, Gaps
 from .judge import Judge
 from .outcome import Outcome
 from .plan import code_digest
@@ -87,7 +87,11 @@ def measure(run: Run, moves: int = ENDLESS, episodes: int = ENDLESS) -> Outcome:
     judge = advance_to(moves)
     check_values(run.agent)
     value = scoring.policy_value(judge.world, scoring.greedy_plan(judge.world, run.agent).policy)
-    progress, gap, fewest = run.progress, judge.gap(value), judge.fewest_moves
+    progress, gap, fewest = (
+        run.progress,
+        scoring.shortfall(value, judge.optimal),
+        judge.fewest_moves,
+    )
     if math.isnan(near) and gap <= NEAR_ENOUGH:
         near = progress.moves
     wasted = run.curve.wasted_moves(fewest) if progress.episodes else math.nan

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..curve import Curve
+from ..scores.curve import Curve
 
 
 class Outcome(NamedTuple):

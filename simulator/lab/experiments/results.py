@@ -11,8 +11,8 @@ import numpy as np
 
 from agents.protocol import Floats
 
-from ..curve import EDGES
-from ..exports import write_csv
+from ..files.exports import write_csv
+from ..scores.curve import EDGES
 from .outcome import Outcome
 from .plan import Entry, Experiment, Place
 

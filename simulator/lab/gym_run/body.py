@@ -12,7 +12,7 @@ from simulator.world import environment
 from simulator.world.dynamics import Outcome
 from simulator.world.maze import WorldError
 
-from ..plugins.blame import describe_error
+from ..plugins import describe_error
 
 MOST_PAIRS = 20_000_000
 

@@ -11,10 +11,10 @@ from agents.protocol import ALL, Agent, Floats, Step
 from simulator.world.maze import WorldError
 
 from .. import loop
-from ..learner import Learner
 from ..loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
 from ..luck import new_luck
-from ..proxy import CompiledAgent
+from ..rigging.learner import Learner
+from ..rigging.proxy import CompiledAgent
 from ..run import ENDLESS
 from .body import GymBody
 from .briefing import task_for, truth_of

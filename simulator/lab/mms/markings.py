@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from simulator.world.changes import Wall
+from simulator.world.changes import Wall, beyond
 from simulator.world.maze import Cell, Direction, Maze
 
 COLOURS = "kbacgorwyBCAGORVY"
@@ -38,5 +38,4 @@ class Markings:
 
 def either_side(cell: Cell, side: Direction) -> Wall:
     """The same from whichever cell the wall is seen."""
-    (x, y), (dx, dy) = cell, side.offset
-    return (x, y, side) if dx + dy > 0 else (x + dx, y + dy, side.turned(2))
+    return (*cell, side) if sum(side.offset) > 0 else beyond((*cell, side))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ..playback import Playback
-from ..trial import Trial
+from ..history.playback import Playback
+from ..history.trial import Trial
 from .attempt import Attempt
 
 SECONDS_PER_FRAME = 0.008

@@ -1,6 +1,6 @@
 """A user's own agent, from a Python file that they name."""
 
-from .blame import PluginError, blaming
+from .blame import PluginError, blaming, describe_error
 from .kinds import Plugin, is_plugin, kind_named, load_plugin, plugin_from
 from .plain import check_values, has_values
 
@@ -9,6 +9,7 @@ __all__ = [
     "PluginError",
     "blaming",
     "check_values",
+    "describe_error",
     "has_values",
     "is_plugin",
     "kind_named",

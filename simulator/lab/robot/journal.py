@@ -12,7 +12,7 @@ import numpy as np
 from agents.protocol import Floats, Step
 from simulator.world.actuators import STILL
 from simulator.world.formats.files import read_limited
-from simulator.world.maze import Cell, Direction, Maze, WorldError, check_size
+from simulator.world.maze import LETTERS, Cell, Direction, Maze, WorldError, check_size
 from simulator.world.world import World
 
 from ..loop import MOVE_COLUMNS
@@ -23,7 +23,6 @@ SIGNATURE = "# mazebot journal"
 TITLE = re.compile(rf'"?{SIGNATURE} (\d+); size (\d+)x(\d+); start (\d+):(\d+); goals([ \d:]*)')
 COLUMNS = "time,x,y,command,next_x,next_y,sensors,sent"
 TORN = " (cut short)"
-LETTERS = "".join(side.letter for side in Direction)
 
 
 class Entry(NamedTuple):

@@ -1,28 +1,26 @@
 """A real robot's run, one move at a time. Every call here may wait on the port."""
 
 import math
-import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from secrets import token_hex
 
+from agents.scout.agent import SCOUT
 from hardware import Dialect, PlainSettings, PositionLost, Robot
 from simulator.world.maze import Cell, Direction, WorldError
 from simulator.world.specials import Cliff, Teleport, Wind
 from simulator.world.world import World
 
-from ..briefing import open_floor
-from ..folders import user_folder
+from ..files.folders import dated_name, user_folder
+from ..history.snapshot import transplanted
+from ..history.trial import Trial
 from ..loop import Progress
 from ..run import Run
 from ..session import Session
-from ..snapshot import transplanted
-from ..trial import Trial
 from .body import SerialBody
 from .journal import Journal, Record, lessons_in
 from .virtual import VIRTUAL, virtual_port
 
-USUAL_AGENT = "scout"
+USUAL_AGENT = SCOUT
 UNKNOWN = " (walls unknown)"
 PATIENCE = 50  # moves that bring the start no nearer, before the drive home is given up
 
@@ -46,7 +44,7 @@ class Connection:
 
 def without_walls(world: World) -> World:
     name = world.maze.name.removesuffix(UNKNOWN) + UNKNOWN
-    return replace(world, maze=replace(open_floor(world.maze), name=name), changes=())
+    return replace(world, maze=replace(world.maze.emptied(), name=name), changes=())
 
 
 def check_physical(world: World) -> None:
@@ -61,7 +59,7 @@ def check_physical(world: World) -> None:
 def new_journal_path() -> Path:
     folder = user_folder() / "journals"
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"{time.strftime('%Y-%m-%d %H.%M.%S')} {token_hex(2)}.csv"
+    return folder / f"{dated_name()}.csv"
 
 
 class Mission:

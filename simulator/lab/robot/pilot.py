@@ -10,7 +10,7 @@ from hardware import Robot, RobotError, Stopped
 from simulator.world.maze import Cell, Direction, WorldError
 
 from ..background import Worker, in_background
-from ..narration import describe_error
+from ..plugins import describe_error
 from ..session import Session
 from .mission import Mission
 

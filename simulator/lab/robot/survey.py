@@ -5,11 +5,8 @@ import numpy as np
 from agents.protocol import Flags, Step
 from simulator.world.actuators import MOTIONS, STILL, Actuators
 from simulator.world.graph import as_graph, moves_from
-from simulator.world.maze import Direction, Maze
+from simulator.world.maze import WALL_BITS, Direction, Maze
 
-from ..briefing import open_floor
-
-BITS = np.array([side.wall for side in Direction], np.uint8)
 SIDES = np.arange(len(Direction))
 UNLIKELY = 0.1  # a side counts as a wall once its bumps are this unlikely to have been faults
 
@@ -17,10 +14,10 @@ UNLIKELY = 0.1  # a side counts as a wall once its bumps are this unlikely to ha
 class Survey:
     def __init__(self, maze: Maze) -> None:
         """A maze with no inner walls is taken to be unknown."""
-        self.maze, self.floor = maze, open_floor(maze)
+        self.maze, self.floor = maze, maze.emptied()
         self.is_known = not np.array_equal(maze.walls, self.floor.walls)
         self.counts = np.zeros((maze.states, len(Direction), MOTIONS), np.int64)
-        self.is_open = (maze.walls.reshape(-1, 1) & BITS == 0) & self.is_known  # [state, side]
+        self.is_open = (maze.walls.reshape(-1, 1) & WALL_BITS == 0) & self.is_known  # [state, side]
         self.sensed = np.zeros(maze.states, np.uint8)  # wall bits
 
     def note_move(self, step: Step, motion: int) -> None:
@@ -61,7 +58,7 @@ class Survey:
         """The maze with the walls that were sensed, or bumped too often to be chance."""
         passed, tried = self._rate(0)
         doubt = ((tried - passed + 0.4) / (tried + 5)) ** self.counts[..., STILL]
-        closed = ((doubt < UNLIKELY) | (self.sensed[:, None] & BITS != 0)) & ~self.is_open
+        closed = ((doubt < UNLIKELY) | (self.sensed[:, None] & WALL_BITS != 0)) & ~self.is_open
         return self._with_walls(closed)
 
     def charted(self) -> Maze:
@@ -75,5 +72,5 @@ class Survey:
         return Direction(distances.argmin()), float(distances.min())
 
     def _with_walls(self, closed: Flags) -> Maze:
-        walls = (closed @ BITS).astype(np.uint8).reshape(self.maze.walls.shape)
+        walls = (closed @ WALL_BITS).astype(np.uint8).reshape(self.maze.walls.shape)
         return self.maze.with_walls(walls | self.maze.walls, self.maze.solid)

@@ -6,10 +6,8 @@ import numpy as np
 
 from hardware import Dialect, VirtualPort
 from simulator.world.generators import generate
-from simulator.world.maze import Cell, Direction
+from simulator.world.maze import LETTERS, Cell, Direction
 from simulator.world.world import World
-
-from .journal import LETTERS
 
 VIRTUAL = "virtual"
 

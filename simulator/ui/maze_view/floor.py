@@ -9,8 +9,9 @@ from pygame import Surface
 
 from agents.approximate.floor import CELL, Floor
 from agents.insight import CoversFloor
+from agents.planning.model import highest
 from agents.protocol import Counts, Flags
-from simulator.lab.fitting import sees_bins
+from simulator.lab.rigging.fitting import sees_bins
 from simulator.lab.run import Run
 from simulator.world.maze import Direction
 
@@ -18,7 +19,6 @@ from .. import sprites
 from ..canvas import Canvas
 from . import heat, marks
 from .camera import Grid
-from .readings import highest
 
 MOST_SAMPLES, MOST_BINS = 44, 160  # along a side
 SAMPLE, ARROW, SMALLEST_ARROW, SMALLEST_BIN = 9, 38, 13, 4  # points

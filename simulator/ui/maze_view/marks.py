@@ -8,7 +8,7 @@ from pygame import Surface
 
 from agents.insight import figure
 from agents.protocol import Flags, Floats
-from simulator.world.maze import Direction
+from simulator.world.maze import WALL_BITS, Direction
 
 from .. import sprites
 from ..sprites import Point
@@ -43,7 +43,7 @@ def darts(directions: int, size: float) -> tuple[tuple[Point, ...], ...]:
 
 
 def draw_arrows(surface: Surface, grid: Grid, best: Flags, light: Flags, size: float) -> None:
-    kinds = best @ np.array([side.wall for side in Direction]) * 2 + light
+    kinds = best @ WALL_BITS * 2 + light
     for kind in np.unique(kinds[kinds > 1]).tolist():
         picture = sprites.shapes(int(grid.cell), INKS[kind % 2], darts(kind // 2, size))
         stamp(surface, grid, kinds == kind, picture)

@@ -3,15 +3,12 @@
 import numpy as np
 
 from agents.insight import ENDING, FollowsPolicy, Predicts
+from agents.planning.model import highest
 from agents.protocol import Flags, Floats
-from simulator.lab import oracle
-from simulator.lab.estimate_errors import exact_values
 from simulator.lab.run import Run
+from simulator.lab.scores import oracle
+from simulator.lab.scores.estimate_errors import exact_values
 from simulator.world.maze import Direction
-
-
-def highest(q: Floats) -> Floats:
-    return np.asarray(np.maximum.reduce([*np.moveaxis(q, -1, 0)]))  # far quicker than max(axis)
 
 
 class Readings:
@@ -47,7 +44,8 @@ class Readings:
         if exact is None or isinstance(self.agent, FollowsPolicy):
             return np.zeros(len(best), bool)
         top = exact.best.values[states][:, None]
-        return np.asarray((best & (exact.q[states] < top - 1e-9 * np.abs(top))).any(axis=1))
+        is_right = (exact.q[states] >= top - 1e-9 * np.abs(top)) | np.isnan(top)
+        return np.asarray((best & ~is_right).any(axis=1))
 
     def as_told(self, states: slice) -> Floats:
         """[state, action]: the learned chance that a command gets to the next cell that way."""

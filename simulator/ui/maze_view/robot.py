@@ -9,9 +9,9 @@ from pygame import Rect, Surface, Vector2
 from agents.approximate.floor import CELL, offsets
 from agents.insight import Locates
 from simulator.lab.loop import step_of
-from simulator.lab.narration import Mishap, mishap_of
-from simulator.lab.roaming import CLEARANCE, rests_against_wall
-from simulator.lab.run import Move, Run
+from simulator.lab.move import Mishap, Move, mishap_of
+from simulator.lab.rigging.roaming import CLEARANCE, rests_against_wall
+from simulator.lab.run import Run
 from simulator.world.actuators import STILL
 from simulator.world.maze import Direction, Maze
 

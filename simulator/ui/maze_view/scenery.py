@@ -99,11 +99,8 @@ def draw_walls(picture: Surface, maze: Maze, grid: Grid, theme: Theme, thickness
     # A rim in the page's colour keeps walls clear on a floor of any brightness.
     for colour, rim in [(theme.page + "b0", 1)] * (thickness > 1) + [(theme.wall, 0)]:
         for rect in rects:
-            grown = Rect(
-                rect.x - rim,
-                rect.y - rim,
-                rect.w + thickness + 2 * rim,
-                rect.h + thickness + 2 * rim,
+            grown = Rect(rect.topleft, (rect.w + thickness, rect.h + thickness)).inflate(
+                2 * rim, 2 * rim
             )
             pygame.draw.rect(picture, colour, grown, border_radius=half + rim)
 

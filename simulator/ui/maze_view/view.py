@@ -21,6 +21,7 @@ from .scenery import MARGIN, draw_scenery
 
 AXIS, LEGEND = 22, 46
 ZOOM_STEP = 1.4
+AXIS_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 5000)
 
 
 class MazeView:
@@ -120,11 +121,7 @@ class MazeView:
 
 
 def draw_axes(canvas: Canvas, grid: Grid) -> None:
-    every = next(
-        n
-        for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 5000)
-        if n * grid.cell >= canvas.px(34) or n == 5000
-    )
+    every = next((n for n in AXIS_STEPS if n * grid.cell >= canvas.px(34)), AXIS_STEPS[-1])
     view, muted = grid.view, canvas.theme.muted
     left, bottom = canvas.points(view.bottomleft)
     for x in grid.columns[-grid.columns.start % every :: every]:

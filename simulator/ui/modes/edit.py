@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from simulator.lab.playback import Playback
+from simulator.lab.history.playback import Playback
 from simulator.world import editing
 from simulator.world.maze import LARGEST_SIDE, Cell, Direction, Maze
 from simulator.world.world import World
@@ -26,6 +26,7 @@ from .stroke import Stroke
 from .toolbox import draw_toolbox
 
 SIDES = (*range(2, 33), 40, 48, 64, 100, 128, 200, 256, 320, 512, 1000, LARGEST_SIDE)
+DRAWING_BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 
 
 class Edit(Mode):
@@ -112,11 +113,8 @@ class Edit(Mode):
         if self.brush.tool in (tools.WALL, tools.DOOR):
             self.desk.notify("Shift and an arrow key change the wall on that side of the cursor.")
         else:
-            self._commit(
-                self.brush.paint(
-                    self.world, self.cursor, not self.brush.is_at(self.world, self.cursor)
-                )
-            )
+            adding = not self.brush.is_at(self.world, self.cursor)
+            self._commit(self.brush.paint(self.world, self.cursor, adding))
 
     def _commit(self, world: World) -> None:
         if world is not self.desk.session.world:
@@ -140,10 +138,7 @@ class Edit(Mode):
     def handle(self, event: pygame.Event) -> None:
         self.view.handle(event, self.desk.pointer, {pygame.BUTTON_MIDDLE})
         grid = self.view.grid
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button in (
-            pygame.BUTTON_LEFT,
-            pygame.BUTTON_RIGHT,
-        ):
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button in DRAWING_BUTTONS:
             self._finish_stroke()
             if grid and grid.view.inflate(16, 16).collidepoint(event.pos):
                 erase, self.cursor = event.button == pygame.BUTTON_RIGHT, None

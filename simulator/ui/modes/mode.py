@@ -9,7 +9,7 @@ import pygame
 from pygame import Rect
 
 from agents.protocol import Agent
-from simulator.lab.playback import Playback
+from simulator.lab.history.playback import Playback
 from simulator.lab.robot.journal import Record, lessons_for
 from simulator.lab.session import Session
 

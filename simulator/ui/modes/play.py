@@ -1,17 +1,16 @@
 """Drive the robot yourself, while the agent looks on, learns, and can take over."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pygame
 from pygame import Rect
 
 from agents.insight import Locates
-from simulator.lab import oracle
 from simulator.lab.background import in_background
-from simulator.lab.playback import Playback
+from simulator.lab.history.playback import Playback
 from simulator.lab.player import drop_anywhere, lost_player_run, player_run
 from simulator.lab.run import Run
+from simulator.lab.scores import oracle
 from simulator.world.maze import Cell, Direction, WorldError
 from simulator.world.world import World
 
@@ -31,19 +30,11 @@ from ..panels.controls import CHIPS_HEIGHT
 from ..panels.last_move import draw_last_move
 from ..panels.rules import Rules
 from ..panels.sensors import draw_sensors_card
+from ..panels.tally import congratulation, draw_tally
 from ..panels.transport import Transport, open_bar
-from ..theme import FIGURE, SMALL
+from ..theme import SMALL
 from .mode import Mode, side_panel
-
-STEERING_KEYS = ("up w", "right d", "down s", "left a")
-KEYBOARD_PACE = 7  # moves a second, for the animation
-
-
-def steering(steer: Callable[[Direction], object], repeats: bool = True) -> list[Action]:
-    return [
-        Action("Drive (or W D S A)", partial(steer, side), keys, repeats=repeats)
-        for side, keys in zip(Direction, STEERING_KEYS, strict=True)
-    ]
+from .steering import KEYBOARD_PACE, steering
 
 
 def bins_in(world: World) -> tuple[int, int] | None:
@@ -136,23 +127,8 @@ class Play(Mode):
 
     def _congratulate(self, moves: int) -> None:
         self.record = min(moves, self.record or moves)
-        best, exact = oracle.fewest_moves(self.player.now), oracle.answers(self.player.now)
-        against = f" The {self._best.lower()} is {best:,.4g}{self._on_average}." if best else ""
-        if self.sensors_only and exact:
-            cell, best = (
-                self.player.world.maze.cell(self._origin),
-                -exact.quickest.values[self._origin],
-            )
-            against = f" You began at {cell}: knowing that takes {best:,.4g}{self._on_average}."
-        self.desk.notify(f"You reached the goal in {moves:,} moves.{against}")
-
-    @property
-    def _best(self) -> str:
-        return "Best on cells" if self.player.world.continuous else "Best possible"
-
-    @property
-    def _on_average(self) -> str:
-        return " on average" if self.player.now.actuators.can_fail else ""
+        origin = self._origin if self.sensors_only else None
+        self.desk.notify(congratulation(self.player.now, moves, origin))
 
     def _buttons(self) -> list[Action]:
         label = "Pause" if self.playback.is_playing else "Agent, take over"
@@ -270,27 +246,10 @@ class Play(Mode):
             canvas.surface.blit(arrow, arrow.get_rect(center=centre))
 
     def _draw_score(self, rect: Rect) -> None:
-        desk, canvas, driver = self.desk, self.desk.canvas, self.driver
-        room = canvas.card(
-            rect, f"{driver.learner.kind.title} at the wheel" if self.agent_drives else "Your run"
-        )
-        row, moves = take_top(room, 38), driver.progress.episode_moves
-        count = canvas.text(f"{moves:,}", row.midleft, FIGURE, None, "midleft")
-        canvas.text(
-            f"move{'s' * (moves != 1)}",
-            (count.right + 6, row.centery + 4),
-            SMALL,
-            canvas.theme.muted,
-            "midleft",
-        )
-        best = None if self.sensors_only else oracle.fewest_moves(driver.now)
-        for label, value in (
-            (f"{self._best}{self._on_average}", f"{best:,.4g}" if best else "–"),
-            ("Your best", f"{self.record:,}" if self.record else "–"),
-        ):
-            row = take_top(room, 21)
-            canvas.text(label, row.topleft, SMALL, canvas.theme.muted)
-            canvas.text(value, row.topright, SMALL, None, "topright")
+        desk, driver = self.desk, self.driver
+        heading = f"{driver.learner.kind.title} at the wheel" if self.agent_drives else "Your run"
+        room = desk.canvas.card(rect, heading)
+        draw_tally(desk.canvas, room, driver, self.record, has_best=not self.sensors_only)
         agent_menu(desk, take_bottom(room, 34, 10), desk.session.kind, desk.switch_agent)
         desk.widgets.chips(take_bottom(room, CHIPS_HEIGHT), self._toggles())
 

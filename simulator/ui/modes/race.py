@@ -8,11 +8,11 @@ from pygame import Rect
 
 from agents.catalogue import KINDS, AnyKind
 from agents.parameters import Value
-from simulator.lab.playback import Playback
+from simulator.lab.history.playback import Playback
+from simulator.lab.history.trial import Trial
 from simulator.lab.player import YOU
 from simulator.lab.race import FEWEST, MOST, Entrant, Race, with_faults
 from simulator.lab.session import is_same_problem
-from simulator.lab.trial import Trial
 from simulator.world.maze import Direction
 from simulator.world.world import World
 
@@ -32,7 +32,7 @@ from ..panels.transport import Transport
 from ..sheets.settings import WorldSheet
 from ..theme import STRONG, TITLE
 from .mode import Mode
-from .play import KEYBOARD_PACE, steering
+from .steering import KEYBOARD_PACE, steering
 
 
 class RaceMode(Mode):

@@ -7,14 +7,9 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from simulator.lab.playback import Playback
+from simulator.lab.history.playback import Playback
 from simulator.lab.robot.journal import Record
-from simulator.lab.robot.mission import (
-    USUAL_AGENT,
-    Connection,
-    Mission,
-    without_walls,
-)
+from simulator.lab.robot.mission import USUAL_AGENT, Connection, Mission, without_walls
 from simulator.lab.robot.pilot import Pilot
 from simulator.lab.session import Session
 from simulator.world.actuators import Actuators
@@ -33,7 +28,7 @@ from ..panels.transport import open_bar
 from ..sheets.dialog import Question
 from ..theme import SMALL, TITLE
 from .mode import Mode, side_panel
-from .play import steering
+from .steering import steering
 
 VIRTUAL_MOVE_SECONDS = 0.2
 

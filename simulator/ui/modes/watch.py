@@ -3,7 +3,6 @@
 import pygame
 from pygame import Rect, Vector2
 
-from agents.approximate.weights import BlownUpError
 from simulator.world import editing
 
 from ..canvas import GAP, columns, take_top
@@ -45,12 +44,6 @@ class Watch(Mode):
             Action("Carry the robot there (or drag it)", self._carry_to_selection, "d"),
             *self.view.actions(lambda: self.inspector.selected or maze.cell(run.progress.state)),
         ]
-
-    def update(self) -> None:
-        try:
-            super().update()
-        except BlownUpError as error:  # a lesson for the user, not a fault in the code
-            self.desk.notify(f"Paused: {error}.", is_error=True)
 
     def _carry_to_selection(self) -> None:
         if self.inspector.selected is None:

@@ -7,8 +7,8 @@ from pygame import Rect
 
 from agents.catalogue import KINDS, AnyKind
 from agents.kind import Sight
-from simulator.lab.fitting import sees_bins
-from simulator.lab.learner import Learner
+from simulator.lab.rigging.fitting import sees_bins
+from simulator.lab.rigging.learner import Learner
 
 from ..canvas import PADDING, take_top
 from ..desk import Desk

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from pygame import Rect, Surface
 
-from simulator.lab import oracle
-from simulator.lab.estimate_errors import EstimateErrors
-from simulator.lab.gaps import NEAR_ENOUGH, Gaps
-from simulator.lab.rollouts import needs_rollouts
 from simulator.lab.run import Run
+from simulator.lab.scores import oracle
+from simulator.lab.scores.estimate_errors import EstimateErrors
+from simulator.lab.scores.gaps import NEAR_ENOUGH, Gaps
+from simulator.lab.scores.rollouts import needs_rollouts
 from simulator.world.world import World
 
 from ..canvas import PADDING, take_top
@@ -40,9 +40,8 @@ class Series(NamedTuple):
         return isinstance(self.gaps, EstimateErrors)
 
     def scores(self, lowest: float, highest: float) -> Line:
-        scored = np.array(self.gaps.scored(self.run.progress.moves) if self.gaps else []).reshape(
-            -1, 2
-        )
+        known = self.gaps.scored(self.run.progress.moves) if self.gaps else []
+        scored = np.array(known).reshape(-1, 2)
         moves, scores = scored[scored[:, 0] > 0].T
         return Line(moves, scores.clip(lowest, highest), self.colour)
 
@@ -51,9 +50,8 @@ def best_label(series: list[Series]) -> str:
     """The exact optimum is that of a robot which is on a cell, and knows which."""
     if any(each.run.world.continuous for each in series):
         return "Best on cells"
-    return (
-        "Best if not lost" if any(needs_rollouts(each.run) for each in series) else "Best possible"
-    )
+    is_lost = any(needs_rollouts(each.run) for each in series)
+    return "Best if not lost" if is_lost else "Best possible"
 
 
 class Chart:

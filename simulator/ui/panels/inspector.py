@@ -11,8 +11,8 @@ from pygame import Rect
 
 from agents.insight import ENDING, Predicts, figure
 from agents.protocol import Floats
-from simulator.lab import oracle
 from simulator.lab.run import Run
+from simulator.lab.scores import oracle
 from simulator.world.maze import Cell, Direction, Maze
 
 from ..canvas import Canvas, take_top
@@ -68,14 +68,7 @@ class Inspector:
             return
         canvas, square = self.desk.canvas, view.grid.square(cell)
         title, note, table = describe(run, cell)
-        widths = [
-            max(canvas.width(row[0], SMALL) for row in table if any(row[1:])) + 10 if table else 0
-        ]
-        widths += (
-            [max(canvas.width(text, SMALL) for row in table for text in row[1:]) + 14] * 4
-            if table
-            else []
-        )
+        widths = column_widths(canvas, table)
         width = max(sum(widths), canvas.width(title, LABEL), 220 if note else 0)
         notes = [(note, canvas.theme.muted)]
         note_height = canvas.height(notes, width, SMALL) if note else 0
@@ -94,6 +87,14 @@ class Inspector:
 def neighbour(maze: Maze, cell: Cell, side: Direction) -> Cell:
     x, y = np.add(cell, side.offset).clip(0, (maze.width - 1, maze.height - 1)).tolist()
     return x, y
+
+
+def column_widths(canvas: Canvas, table: list[list[str]]) -> list[float]:
+    if not table:
+        return []
+    labels = max(canvas.width(row[0], SMALL) for row in table if any(row[1:]))
+    entries = max(canvas.width(text, SMALL) for row in table for text in row[1:])
+    return [labels + 10, *[entries + 14] * len(Direction)]
 
 
 def draw_table(canvas: Canvas, room: Rect, table: list[list[str]], widths: list[float]) -> None:
@@ -123,7 +124,7 @@ def describe(run: Run, cell: Cell) -> tuple[str, str, list[list[str]]]:
     if world.continuous:
         note = f"{note} At its centre. There is no exact Q to compare with.".strip()
     elif exact and np.isfinite(exact.best.values[state]):
-        table.append(["Optimal Q", *map(figure, exact.q[state])])
+        table.append(["Optimal Q", *("–" if np.isnan(q) else figure(q) for q in exact.q[state])])
     return (
         f"Cell {cell} · {visits:,} visit{'s' * (visits != 1)}",
         note,

@@ -3,8 +3,8 @@
 from pygame import Rect
 
 from agents.insight import CoversFloor, Explains, Locates, figure
-from simulator.lab.narration import Mishap
-from simulator.lab.run import Move, Run
+from simulator.lab.move import Mishap, Move
+from simulator.lab.run import Run
 from simulator.world.actuators import STILL
 from simulator.world.maze import Direction
 from simulator.world.world import World

@@ -81,9 +81,8 @@ class LinkCard:
         desk.widgets.button(connect, self.action(pilot), "primary" if free else "plain", "Connect")
         room.height += 6
         status = status_of(pilot, desk.canvas.theme)
-        desk.widgets.area(
-            "", room, Action("", lambda: None, help=status[0])
-        )  # in full, if it is cut
+        in_full = Action("", lambda: None, help=status[0])  # in case it is cut short
+        desk.widgets.area("", room, in_full)
         desk.canvas.paragraph([status], room, SMALL)
 
     def _show_ports(self, under: Rect, found: list[PortInfo]) -> None:
@@ -150,11 +149,6 @@ def draw_traffic(canvas: Canvas, rect: Rect, robot: Robot | None) -> None:
             room.w - 56,
         )
         for line in list(robot.traffic)[-(room.height // 15) :]:
-            ink = (
-                theme.warning
-                if line.ignored
-                else theme.muted
-                if line.direction == "sent"
-                else theme.text
-            )
+            usual = theme.muted if line.direction == "sent" else theme.text
+            ink = theme.warning if line.ignored else usual
             canvas.text(str(line), take_top(room, 15).topleft, TINY, ink, width=room.width)

@@ -7,7 +7,7 @@ from typing import Any
 from pygame import Rect
 
 from simulator.lab.run import Run
-from simulator.world.actuators import Actuators
+from simulator.world.actuators import USUAL_FAULTS, Actuators
 from simulator.world.maze import Direction
 from simulator.world.world import World
 
@@ -15,7 +15,6 @@ from ..desk import Desk
 from ..keys import Action
 from .controls import PERCENTS, about, slider
 
-USUAL_FAULTS = Actuators(slip=0.2)
 DISCOUNTS = (*(n / 10 for n in range(9)), *PERCENTS[85:100], 0.995, 0.998, 0.999, 0.9999, 1.0)
 BIN_SIZES = (0.05, 0.1, 0.2, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16)
 FAULTS = {

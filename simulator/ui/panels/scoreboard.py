@@ -5,7 +5,7 @@ from statistics import fmean
 from pygame import Rect
 
 from agents.insight import figure
-from simulator.lab import oracle
+from simulator.lab.scores import oracle
 
 from ..canvas import PADDING, Canvas, columns, take_left, take_top
 from ..theme import HEADING, SMALL

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pygame import Rect
 
-from simulator.lab.playback import FLAT_OUT, Playback
+from simulator.lab.history.playback import FLAT_OUT, Playback
 
 from ..canvas import PADDING, take_left
 from ..desk import Desk
@@ -14,6 +14,7 @@ from .controls import about, slider, stepped
 HEIGHT = 56
 SPEEDS = (1, 2, 4, 8, 15, 30, 100, 300, 1e3, 3e3, 1e4, 1e5, 1e6, FLAT_OUT)
 READABLE = 30  # moves a second
+NO_REWINDING = "Neither a huge maze nor a plain class of your own can be rewound"
 
 
 class Transport:
@@ -22,7 +23,10 @@ class Transport:
         self.by_keyboard = False  # then only key presses move time forwards
 
     def toggle(self) -> None:
-        self.playback.pause() if self.playback.is_playing else self.playback.play()
+        if self.playback.is_playing:
+            self.playback.pause()
+        else:
+            self.playback.play()
 
     def set_speed(self, speed: float) -> None:
         self.playback.speed = speed
@@ -94,7 +98,7 @@ class Transport:
         first, last = max(t.first for t in trials), max(max(t.last, t.moves) for t in trials)
         episode = f"episode {trials[0].run.progress.episodes + 1:,} · " if len(trials) == 1 else ""
         can_rewind = all(trial.can_rewind for trial in trials)
-        help = "Drag to any earlier move" if can_rewind else "This maze is too large to rewind"
+        help = "Drag to any earlier move" if can_rewind else NO_REWINDING
         self.desk.widgets.slider(
             rect.move(0, 2),
             about("Timeline", help, can_rewind),

@@ -121,7 +121,10 @@ class Gallery(Dialog):
 
         self.footer(take_right(row, 100, 20).inflate(0, -8), Action("Generate", generate))
         width, height = recipe.size or (maze.width, maze.height)
-        resize = lambda side: setattr(recipe, "size", (int(side), int(side)))  # noqa: E731
+
+        def resize(side: float) -> None:
+            recipe.size = int(side), int(side)
+
         slider(
             desk,
             take_right(row, 170, 20),

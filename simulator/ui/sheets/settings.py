@@ -6,7 +6,7 @@ from functools import partial
 
 from pygame import Rect
 
-from simulator.lab.learner import Learner
+from simulator.lab.rigging.learner import Learner
 from simulator.world.continuous import Continuous
 from simulator.world.maze import Direction
 from simulator.world.rewards import REWARDS

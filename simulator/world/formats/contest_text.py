@@ -23,10 +23,6 @@ def is_contest_text(text: str) -> bool:
     return len(LINE_OF_POSTS.findall(text)) >= 2 or bool(re.search(r"[oO+]---[oO+]", text))
 
 
-def read_contest_text(text: str, name: str = "maze") -> Maze:
-    return sketch_contest_text(text, {}).maze(name)
-
-
 def sketch_contest_text(text: str, legend: Legend, top: int = 0) -> Sketch:
     drawing, pitch = find_drawing(text, top)
     # "." is a wall that nobody has seen, and "#" fills a solid cell.

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ..maze import LARGEST_SIDE, Direction, Maze, WorldError, check_size
+from ..maze import LARGEST_SIDE, WALL_BITS, Direction, Maze, WorldError, check_size
 from .drawing import TOO_LARGE
 from .sketch import Sketch
 
@@ -46,7 +46,7 @@ def sketch_numbers(text: str) -> Sketch:
     xs, ys = table[:, 0], table[:, 1]
     width, height = int(xs.max()) + 1, int(ys.max()) + 1
     check_size(width, height)
-    bits = (table[:, 2:] @ np.array([side.wall for side in Direction], np.int32)).astype(np.uint8)
+    bits = (table[:, 2:] @ WALL_BITS).astype(np.uint8)
     walls, listed = np.zeros((height, width), np.uint8), np.zeros((height, width), bool)
     walls[ys, xs], listed[ys, xs] = bits, True
     if not listed.all():

@@ -115,10 +115,8 @@ def write_picture(maze: Maze) -> bytes:
     cells[maze.is_goal.reshape(cells.shape)] = RED
     cells[maze.start[::-1]] = GREEN
     pitch = min(16, 4100 // max(cells.shape))
-    if has_thin_walls(maze) and pitch >= 8:
-        inks = draw_lattice(maze, cells, pitch)
-    elif has_thin_walls(maze):
-        inks = draw_lattice(maze, cells, 4)
+    if has_thin_walls(maze):
+        inks = draw_lattice(maze, cells, pitch if pitch >= 8 else 4)
     else:
         scale = pitch if pitch >= SMALLEST_BLOCK else 1
         inks = cells.repeat(scale, axis=0).repeat(scale, axis=1)

@@ -2,9 +2,9 @@
 
 from agents.insight import FollowsPolicy
 
-from .estimate_errors import EstimateErrors
-from .gaps import Gaps
-from .run import ENDLESS, Run
+from ..run import ENDLESS, Run
+from ..scores.estimate_errors import EstimateErrors
+from ..scores.gaps import Gaps
 from .snapshot import size_of
 from .timeline import Event, Timeline
 

@@ -5,27 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.approximate.weights import HasWeights
-from agents.catalogue import KINDS, AnyKind
+from agents.catalogue import AnyKind
 from agents.compiled import compilable
-from agents.kind import PASSIVE, Sight
+from agents.kind import Sight
 from agents.protocol import Agent, Flags, Step
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
 from .bins import binned
 
-NEEDS_CELLS = {
-    "scout": "is for real robots, which go from cell to cell",
-    "planner": "plans on an exact model",
-    "belief": "tracks which cell it is in",
-    **{kind.name: "is checked against exact values" for kind in KINDS if kind.family == PASSIVE},
-}
-
 
 def check_suits(world: World, kind: AnyKind) -> None:
-    if world.continuous and kind.name in NEEDS_CELLS:
+    if world.continuous and kind.needs_cells:
         raise WorldError(
-            f"{kind.name} {NEEDS_CELLS[kind.name]}, so it cannot work in a continuous world: "
+            f"{kind.name} {kind.needs_cells}, so it cannot work in a continuous world: "
             "choose another agent, or stay on cells"
         )
 

@@ -1,41 +1,31 @@
-"""Brings mazes and runs into the window, and takes work out of it."""
+"""Takes work out of the window: runs, mazes, pictures and tables."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simulator.lab import exports, saving
-from simulator.lab.curve import Curve
-from simulator.lab.robot.journal import Record, is_journal, read_journal
-from simulator.lab.session import Session
-from simulator.world.formats import load_world, losses, save_world
-from simulator.world.generators import generate
+from simulator.lab.files import exports, saving
+from simulator.lab.scores.curve import Curve
+from simulator.world.formats import losses, save_world
 from simulator.world.maze import WorldError
-from simulator.world.world import World
 
 from . import recording
 from .desk import Desk
 from .keys import Action
 from .modes.switcher import Switcher
 from .sheets.dialog import Question
-from .sheets.files import OpenSheet, Product, SaveSheet
-from .sheets.gallery import Gallery, Recipe
-from .theme import ASSETS
+from .sheets.files import Product, SaveSheet
 
 MAZE_SUFFIXES = (".toml", ".txt", ".maz", ".num", ".png")
 
 
-class Filing:
+class Saver:
     def __init__(self, desk: Desk, modes: Switcher) -> None:
         self.desk, self.modes = desk, modes
-        self.recipe = Recipe(desk.session.seed)
-        self.own_files: set[Path] = (
-            set()
-        )  # opened or saved here, and so replaced without a question
+        self.own_files: set[Path] = set()  # opened or saved here, so replaced without a question
         self.saving: list[Future[Any]] = []
         self._animation: recording.Animation | None = None
         self._next_frame_at = 0.0
@@ -45,67 +35,10 @@ class Filing:
     def is_busy(self) -> bool:
         return bool(self._animation or self._picture)
 
-    def buttons(self) -> list[Action]:
-        desk = self.desk
-
-        def show_gallery() -> None:
-            desk.show(Gallery(desk, self.recipe, self.open, self.new_maze))
-
-        def ask_what_to_open() -> None:
-            desk.show(OpenSheet(desk, self.open), OpenSheet.FIELD)
-
-        return [
-            Action("Mazes", show_gallery, "g", "Built-in mazes, your drafts, and the generator"),
-            Action("New", self.new_maze, "n", "Another random maze"),
-            Action("Open", ask_what_to_open, "ctrl+o", "A maze file or a saved run"),
-            Action(
-                "Save", self.ask_what_to_save, "ctrl+s", "The run, the maze, a picture, the curves"
-            ),
-        ]
-
-    def new_maze(self) -> None:
-        recipe, world = self.recipe, self.desk.session.world
-        recipe.seed += 1
-        width, height = recipe.size or (max(world.maze.width, 4), max(world.maze.height, 4))
-        rules = replace(world.with_reward(world.reward), discount=None, changes=(), description="")
-        job = partial(generate, width, height, recipe.seed, recipe.kind)
-        self.desk.later(job, lambda maze: self._start(replace(rules, maze=maze)))
-
-    def open(self, path: Path) -> None:
-        def read() -> Session | World | Record:
-            if is_journal(path):
-                return read_journal(path)
-            if saving.is_saved_run(path):
-                return saving.load_session(path, plugins=[*self.desk.session.plugins.values()])
-            return load_world(path)
-
-        self.desk.close_sheet()
-        self.desk.later(read, partial(self._opened, path))
-
-    def _opened(self, path: Path, work: Session | World | Record) -> None:
-        desk = self.desk
-        if isinstance(work, Record):
-            self.modes.current.take_journal(work)
-            return
-        if isinstance(work, Session):
-            desk.replace_session(lambda: work)
-            self.own_files = {path.resolve()}
-        else:
-            self._start(work)
-        if path.parent == desk.document.folder:
-            desk.document.draft, desk.document.has_draft = path, True
-        elif not path.is_relative_to(ASSETS):
-            desk.preferences.remember(path)
-
-    def _start(self, world: World) -> None:
-        desk = self.desk
-        desk.replace_session(lambda: desk.session.start_over(world))
-        self.own_files = set()
-        try:
-            world.check_learnable()
-        except WorldError as error:
-            desk.playback.stop()
-            desk.notify(f"{str(error).partition('. ')[0]}. You can mend it in Edit.", is_error=True)
+    @property
+    def button(self) -> Action:
+        about = "The run, the maze, a picture, the curves"
+        return Action("Save", self.ask_what_to_save, "ctrl+s", about)
 
     def ask_what_to_save(self) -> None:
         products = [

@@ -9,7 +9,7 @@ from simulator.world.dynamics import Outcome
 from simulator.world.maze import Direction
 from simulator.world.world import World
 
-from .loop import Body
+from ..loop import Body
 from .roaming import roaming
 
 SIDES = len(Direction)

@@ -10,10 +10,10 @@ from agents.kind import Sight
 from agents.protocol import Counts
 from simulator.world.world import World
 
+from ..background import result_of
+from ..run import Run
 from . import oracle
-from .background import result_of
 from .rollouts import needs_rollouts, roll_out, understudy
-from .run import Run
 
 NEAR_ENOUGH = 0.05
 GROWTH = 0.06  # scores are this far apart, as a share of the moves so far
@@ -100,6 +100,7 @@ def _exact(world: World, policy: Counts) -> float:
 
 
 def _gap(world: World, score: Callable[[], float], optimum: Future[oracle.Answers | None]) -> float:
+    from .scoring import shortfall
+
     answers = optimum.result()  # asked first, of the same worker
-    best = float(answers.best.values[world.start]) if answers else np.nan
-    return max((best - score()) / (abs(best) or 1), 0.0)
+    return shortfall(score(), float(answers.best.values[world.start])) if answers else np.nan

@@ -4,13 +4,10 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, ref
 
-import numpy as np
-
 from agents.protocol import Floats
 from simulator.world.world import World
 
-from .background import Worker, result_of
-from .briefing import true_model
+from ..background import Worker, result_of
 
 if TYPE_CHECKING:
     from agents.planning.planner import Plan
@@ -52,5 +49,4 @@ def _work_out(world: World | None) -> Answers | None:
     if world is None:
         return None
     best = scoring.solve(world)
-    q = true_model(world).all_one_step(np.nan_to_num(best.values), world.gamma)
-    return Answers(best, q, scoring.quickest_plan(world))
+    return Answers(best, scoring.action_values(world, best), scoring.quickest_plan(world))

@@ -15,11 +15,11 @@ from agents.protocol import Agent, Floats, Step
 from simulator.world.rewards import REWARDS, move_reward
 from simulator.world.world import World
 
-from . import loop
-from .bins import Binned, bins_of
-from .bodies import body_for
-from .loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
-from .run import ENDLESS, SOURCES, Run
+from .. import loop
+from ..loop import AGENT_PICKS, MOVE_COLUMNS, Notes, Orders, Progress
+from ..rigging.bins import Binned, bins_of
+from ..rigging.bodies import body_for
+from ..run import ENDLESS, SOURCES, Run
 
 EPISODES = 1000
 PATIENCE = 20  # times the shortest route and the maze's size; then an episode counts as stuck
@@ -72,11 +72,9 @@ class Marked(NamedTuple):
     def learn(self, step: Step) -> None:
         self.agent.learn(step)
         tally = self.tally
-        tally[0], tally[1], tally[2] = (
-            tally[0] + tally[1] * step.reward,
-            tally[1] * self.gamma,
-            step.cut_off,
-        )
+        tally[0] += tally[1] * step.reward
+        tally[1] *= self.gamma
+        tally[2] = step.cut_off
 
 
 def needs_rollouts(run: Run) -> bool:

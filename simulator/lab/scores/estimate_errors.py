@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 from agents.insight import FollowsPolicy
 from agents.protocol import Floats
 
+from ..background import result_of
+from ..run import Run
 from . import oracle
-from .background import result_of
 from .gaps import Gaps
-from .run import Run
 
 _asked: WeakKeyDictionary[Run, tuple[object, Future[Floats]]] = WeakKeyDictionary()
 

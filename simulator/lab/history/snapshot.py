@@ -11,12 +11,12 @@ from agents.protocol import Agent, Counts, Floats
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
-from .briefing import task_for
-from .curve import Curve
-from .loop import Progress
-from .luck import state_of
-from .plugins import blaming
-from .run import Run
+from ..loop import Progress
+from ..luck import state_of
+from ..plugins import blaming
+from ..rigging.briefing import task_for
+from ..run import Run
+from ..scores.curve import Curve
 
 
 class Memory(NamedTuple):

@@ -1,4 +1,4 @@
-"""A saved run: a zip file of JSON, TOML and plain arrays, so that opening one never runs code."""
+"""Opens a saved run. Nothing in the file is trusted, and none of it is ever run."""
 
 import io
 import json
@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,109 +15,27 @@ from agents.approximate.floor import CELL, POSITIONS
 from agents.catalogue import AnyKind, find_kind
 from agents.memory import arrays_of, check_sound
 from agents.protocol import Floats
-from simulator.world.formats import world_from_toml, world_to_toml
-from simulator.world.formats.files import LARGEST_FILE, write_atomically
+from simulator.world.actuators import STILL
+from simulator.world.formats import world_from_toml
+from simulator.world.formats.files import LARGEST_FILE
 from simulator.world.maze import WorldError
 from simulator.world.world import World
 
-from .briefing import task_for
-from .curve import EDGES, Curve
-from .footprint import check_fits
-from .gaps import Gaps
-from .learner import Learner
-from .loop import Progress
-from .luck import new_luck
-from .plugins import Plugin, PluginError, is_plugin
-from .plugins.keeping import keep, restore
-from .plugins.plain import PlainAgent
-from .run import ENDLESS, Run, check_moves
-from .session import Session
-from .snapshot import Snapshot, memory_of
-from .trial import Trial
-
-VERSION = 1
-SUFFIX = ".mazebot"
-CONTENTS = "mazebot.json"
-LARGEST_ATTRIBUTES = 500_000_000  # bytes of JSON, for one plain plug-in
-
-
-class Kept(NamedTuple):
-    agent: str
-    world: World
-    snapshot: Snapshot
-    gaps: Gaps
-    attributes: bytes | None  # of a plug-in that is a plain class
-
-
-class Copy(NamedTuple):
-    """A session at one moment, which can be written while the session goes on."""
-
-    seed: int
-    runs: list[Kept]  # the current agent's first
-
-    @classmethod
-    def of(cls, session: Session) -> "Copy":
-        trials = sorted(session.trials.items(), key=lambda named: named[1] is not session.trial)
-        runs = [
-            Kept(name, t.run.world, Snapshot.of(t.run), t.gaps.copy(), attributes_of(t.run))
-            for name, t in trials
-        ]
-        return cls(session.seed, runs)
-
-    def write(self, path: Path) -> None:
-        worlds = list(dict.fromkeys(run.world for run in self.runs))
-        entries = [
-            {
-                "agent": agent,
-                "world": f"world-{worlds.index(world)}.toml",
-                "settings": dict(snapshot.chosen),
-                "progress": snapshot.progress._asdict(),
-                "seconds": snapshot.seconds,
-                "random": snapshot.luck,
-                "curve": snapshot.curve.totals.tolist(),
-                "recent_returns": snapshot.curve.recent_returns,
-                "gaps": gaps.all_scored(snapshot.progress.moves),
-            }
-            for agent, world, snapshot, gaps, _ in self.runs
-        ]
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(
-                CONTENTS, json.dumps({"version": VERSION, "seed": self.seed, "runs": entries})
-            )
-            for number, world in enumerate(worlds):
-                archive.writestr(f"world-{number}.toml", world_to_toml(world))
-            for number, run in enumerate(self.runs):
-                if run.attributes:
-                    archive.writestr(f"run-{number}/attributes.json", run.attributes)
-                for name, array in run.snapshot.arrays.items():
-                    with archive.open(f"run-{number}/{name}.npy", "w", force_zip64=True) as file:
-                        np.save(file, array, allow_pickle=False)
-        write_atomically(path, packed.getvalue())
-
-
-def attributes_of(run: Run) -> bytes | None:
-    if not isinstance(run.learner.agent, PlainAgent):
-        return None
-    attributes = json.dumps(keep(run.learner.agent)).encode()
-    if len(attributes) > LARGEST_ATTRIBUTES:
-        raise PluginError(
-            f"cannot save {run.learner.agent.file}: over {LARGEST_ATTRIBUTES // 10**6} MB"
-        )
-    return attributes
-
-
-def save_session(session: Session, path: Path) -> None:
-    Copy.of(session).write(path)
-
-
-def is_saved_run(path: Path) -> bool:
-    """By its first bytes, so that a damaged one is still reported as what it is."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(30 + len(CONTENTS))
-    return start.startswith(b"PK") and start.endswith(CONTENTS.encode())
+from ..history.snapshot import Snapshot, memory_of
+from ..history.trial import Trial
+from ..loop import Progress
+from ..luck import new_luck
+from ..plugins import Plugin, is_plugin
+from ..plugins.keeping import restore
+from ..plugins.plain import PlainAgent
+from ..rigging.briefing import task_for
+from ..rigging.footprint import check_fits
+from ..rigging.learner import Learner
+from ..run import ENDLESS, Run
+from ..scores.curve import EDGES, Curve
+from ..scores.gaps import Gaps
+from ..session import Session
+from .saving import CONTENTS, LARGEST_ATTRIBUTES, VERSION, is_saved_run
 
 
 def load_session(path: Path, rewindable: bool = True, plugins: Sequence[Plugin] = ()) -> Session:
@@ -238,9 +156,8 @@ def restored_run(
     arrays = {
         name: read_array(archive, f"{folder}/{name}.npy", like) for name, like in expected.items()
     }
-    Snapshot(chosen, progress, curve, float(entry["seconds"]), entry["random"], arrays).restore(
-        run, world
-    )
+    seconds, luck = float(entry["seconds"]), entry["random"]
+    Snapshot(chosen, progress, curve, seconds, luck, arrays).restore(run, world)
     if isinstance(run.learner.agent, PlainAgent):
         attributes = read_member(archive, f"{folder}/attributes.json", LARGEST_ATTRIBUTES)
         restore(run.learner.agent, json.loads(attributes))
@@ -266,3 +183,13 @@ def read_curve(entry: Any, episodes: int) -> Curve:
     if not (is_finite and (totals > 0).all() and len(totals) == np.searchsorted(EDGES, episodes)):
         raise ValueError("its curve is out of range")
     return Curve(totals, episodes, tuple(returns.tolist()))
+
+
+def check_moves(rows: Floats, world: World) -> None:
+    """Raises ValueError unless rows from a file are moves that this world has."""
+    states, actions = rows[:, [0, 3]], rows[:, 1]
+    fits = ((states >= 0) & (states < (POSITIONS if world.continuous else CELL))).all()
+    fits = fits and (states % (CELL + 1) < world.maze.states).all()
+    fits &= np.isin(actions, range(STILL)).all() and np.isin(rows[:, -2], range(STILL + 1)).all()
+    if not (fits and np.isfinite(rows).all()):
+        raise ValueError("a move is out of range")

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simulator.world.formats.files import write_atomically
-from simulator.world.maze import Direction
+from simulator.world.maze import LETTERS
 from simulator.world.world import World
 
-from . import oracle
-from .curve import EDGES, Curve
-from .run import Run
+from ..run import Run
+from ..scores import oracle
+from ..scores.curve import EDGES, Curve
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_COLOURS = ("#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
+BEST_COLOUR = "#009e73"
 
 
 def as_text(value: object) -> object:
@@ -45,13 +46,16 @@ def write_curves(path: Path, curves: Mapping[str, Curve]) -> None:
 
 
 def write_policy(path: Path, run: Run) -> None:
-    from .scoring import greedy_plan
+    """The move is left empty where a passive agent's policy picks at random."""
+    from ..scores.scoring import greedy_plan, moves_in
 
     world = run.now
-    values, policy = greedy_plan(world, run.agent)
-    shown = np.flatnonzero(np.isfinite(values) & ~world.dynamics.terminal).tolist()
-    rows = ((*world.maze.cell(s), Direction(policy[s]).letter, float(values[s])) for s in shown)
-    write_csv(path, ("x", "y", "move", "value"), rows)
+    plan = greedy_plan(world, run.agent)
+    shown = np.flatnonzero(np.isfinite(plan.values) & ~world.dynamics.terminal)
+    letters = np.array([*LETTERS, ""])[moves_in(world, plan)[shown]]
+    y, x = np.divmod(shown, world.maze.width)
+    columns = (column.tolist() for column in (x, y, letters, plan.values[shown]))
+    write_csv(path, ("x", "y", "move", "value"), zip(*columns, strict=True))
 
 
 def plain(text: str) -> str:
@@ -75,7 +79,7 @@ def draw_curves(path: Path, world: World, curves: Mapping[str, Curve]) -> None:
     for (label, curve), colour in zip(curves.items(), FIGURE_COLOURS, strict=False):
         axes.plot(*curve.points(), color=colour, linewidth=1.3, label=plain(label))
     if best:
-        axes.axhline(best, color="#009e73", linestyle="--", label=f"Best possible, {best:.4g}")
+        axes.axhline(best, color=BEST_COLOUR, linestyle="--", label=f"Best possible, {best:.4g}")
     axes.set(xscale="log", yscale="log", xlabel="Episode", ylabel="Moves", title=plain(title))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)

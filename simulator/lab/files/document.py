@@ -1,15 +1,14 @@
 """The edits to a maze: undo, redo, and a draft on disk so that none is ever lost."""
 
-import time
 from concurrent.futures import Future
 from pathlib import Path
-from secrets import token_hex
 
 from simulator.world.formats import save_world
 from simulator.world.world import World
 
-from .background import Worker
-from .timeline import lean
+from ..background import Worker
+from ..history.timeline import lean
+from .folders import dated_name
 
 HISTORY_BYTES = 50_000_000
 _writer = Worker()  # one, so that an older draft never lands on a newer one
@@ -18,7 +17,7 @@ _writer = Worker()  # one, so that an older draft never lands on a newer one
 class Document:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.draft = folder / f"{time.strftime('%Y-%m-%d %H.%M.%S')} {token_hex(2)}.toml"
+        self.draft = folder / f"{dated_name()}.toml"
         self.has_draft = False
         self.earlier: list[World] = []
         self.undone: list[World] = []

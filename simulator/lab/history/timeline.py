@@ -9,8 +9,8 @@ from agents.parameters import Value
 from agents.protocol import Floats
 from simulator.world.world import World
 
-from .loop import Progress
-from .run import ENDLESS, Run
+from ..loop import Progress
+from ..run import ENDLESS, Run
 from .snapshot import Snapshot, size_of
 
 MOST_CHECKPOINTS = 512

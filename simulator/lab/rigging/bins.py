@@ -56,9 +56,8 @@ class Binned(NamedTuple):
     def values_at(self, positions: Counts) -> Floats:
         bins: Counts = self.bins.bin_of(positions)
         first = int(bins.min(initial=self.bins.columns * self.bins.rows - 1))
-        return self.agent.action_values(slice(first, int(bins.max(initial=first)) + 1))[
-            bins - first
-        ]
+        last = int(bins.max(initial=first))
+        return self.agent.action_values(slice(first, last + 1))[bins - first]
 
     def chances_at(self, positions: Counts) -> Floats:
         """Of its best guess: a table keeps its exploring to itself."""

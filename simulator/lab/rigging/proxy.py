@@ -21,7 +21,7 @@ class CompiledAgent:
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
-        sources = [Path(__file__).parent]
+        sources = [Path(__file__).parents[1]]
         self._act = compiled(act, (agent, 0, np.random.default_rng(0)), sources)
         self._learn = compiled(learn, (agent, Step(0, 0, 0.0, 0, False, False)), sources)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from agents.insight import FollowsPolicy, Locates
 from agents.planning.evaluation import follow, reachable_from, score
+from agents.planning.model import highest
 from agents.planning.planner import Plan, Planner
 from agents.protocol import Agent, Counts, Floats
 from simulator.world.maze import Direction, WorldError
@@ -11,9 +12,10 @@ from simulator.world.rewards import REWARDS, move_reward
 from simulator.world.specials import Pit
 from simulator.world.world import World
 
-from .briefing import naming_endless_rewards, true_model
+from ..rigging.briefing import naming_endless_rewards, true_model
 
 AT_RANDOM = len(Direction)  # in a policy: every action equally likely
+NO_MOVE = -1
 
 
 def solve(world: World, method: str = "auto") -> Plan:
@@ -26,6 +28,28 @@ def as_shown(world: World, values: Floats) -> Floats:
     values = np.where(world.dynamics.terminal, world.final_values, values)
     values[world.no_footing] = np.nan
     return values
+
+
+def action_values(world: World, plan: Plan) -> Floats:
+    """Q[state, action]. NaN at endings, and for a move that risks a cell with no value."""
+    model = true_model(world)
+    lost = np.isnan(plan.values) & ~model.terminal
+    q = model.all_one_step(np.where(model.terminal | lost, 0.0, plan.values), world.gamma)
+    q[model.terminal] = np.nan
+    if lost.any():
+        q[model.expect(lost[model.successors]) > 0] = np.nan
+    return q
+
+
+def moves_in(world: World, plan: Plan) -> Counts:
+    """[state]: the plan's action; NO_MOVE where it has none, or picks at random."""
+    has_move = np.isfinite(plan.values) & ~world.dynamics.terminal & (plan.policy != AT_RANDOM)
+    return np.where(has_move, plan.policy.astype(np.int64), NO_MOVE)
+
+
+def shortfall(value: float, optimal: float) -> float:
+    """As a share of the optimal value."""
+    return float(np.maximum((optimal - value) / (abs(optimal) or 1), 0.0))
 
 
 def quickest_plan(world: World) -> Plan:
@@ -59,7 +83,7 @@ def greedy_plan(world: World, agent: Agent) -> Plan:
         policy = np.where(chances.max(axis=1) < 1, AT_RANDOM, chances.argmax(axis=1))
     else:
         q = agent.action_values()
-        values, policy = q.max(axis=1), q.argmax(axis=1)
+        values, policy = highest(q), q.argmax(axis=1)
     return Plan(as_shown(world, np.where(world.reachable, values, np.nan)), policy)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 
-from .background import Worker, in_background
-from .run import ENDLESS
+from ..background import Worker, in_background
+from ..run import ENDLESS
 from .trial import Trial
 
 FLAT_OUT = math.inf

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from agents.protocol import Floats
 
 if TYPE_CHECKING:
-    from .gym_run.run import GymRun
-    from .run import Run
+    from ..gym_run.run import GymRun
+    from ..run import Run
 
 HEADER = "episode,moves,return\n"
 

@@ -10,7 +10,7 @@ from agents.approximate.floor import Floor
 from agents.planning.model import EndlessRewardError, Model
 from agents.protocol import Floats, Layout, Sensors, Task
 from simulator.world.actuators import STILL, Actuators
-from simulator.world.maze import Direction, Maze, WorldError
+from simulator.world.maze import Direction, WorldError
 from simulator.world.motions import most_successors
 from simulator.world.world import World
 
@@ -73,7 +73,7 @@ def task_for(world: World) -> Task:
         best_final_reward=best_final_reward,
         move_worth=round(penalty, 9) + (1 - world.gamma) * delayed,
         prior=lambda: values_without_walls(world),
-        layout=lambda: Layout(open_floor(maze).neighbours, maze.is_goal),
+        layout=lambda: Layout(maze.emptied().neighbours, maze.is_goal),
         model=lambda: true_model(world),
         saved_table=lambda path: table_saved_at(path, world),
         episodic=world.episodic,
@@ -85,15 +85,9 @@ def task_for(world: World) -> Task:
 
 
 def table_saved_at(path: str, world: World) -> Floats:
-    from .saving import saved_table
+    from ..files.loading import saved_table
 
     return saved_table(path, world)
-
-
-def open_floor(maze: Maze) -> Maze:
-    return replace(maze, specials={}).with_walls(
-        np.zeros_like(maze.walls), np.zeros_like(maze.solid)
-    )
 
 
 def values_without_walls(world: World) -> Floats:
@@ -102,6 +96,6 @@ def values_without_walls(world: World) -> Floats:
 
     if not world.maze.goals:
         return np.zeros((world.maze.states, len(Direction)))
-    floor = open_floor(world.maze)
+    floor = world.maze.emptied()
     model = true_model(replace(world, maze=floor, actuators=Actuators(), discount=world.gamma))
     return model.all_one_step(Planner(model, world.gamma).solve().values, world.gamma)

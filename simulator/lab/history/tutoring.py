@@ -6,8 +6,8 @@ import numpy as np
 
 from agents.protocol import Floats
 
-from .loop import MOVE_COLUMNS
-from .run import Run
+from ..loop import MOVE_COLUMNS
+from ..run import Run
 from .timeline import Timeline, lean
 
 BATCH = 2**14  # a power of two, as the ring of recent moves has to be

@@ -1,0 +1,1 @@
+"""What is kept on disk: saved runs, drafts, logs and exports."""

@@ -1,0 +1,1 @@
+"""How a run is rewound, replayed and paced."""

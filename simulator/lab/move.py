@@ -1,0 +1,47 @@
+"""A move as an onlooker sees it, and what became of the command."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from agents.approximate.floor import CELL
+from agents.protocol import Floats, Step
+from simulator.world.actuators import STILL
+
+from . import loop
+from .loop import AGENT_PICKS
+
+
+class Move(NamedTuple):
+    """A step as an onlooker sees it."""
+
+    step: Step  # from cell to cell
+    motion: int  # what the actuators really did
+    by_agent: bool
+    exact: Step  # from position to position, which differs only in a continuous world
+
+    @classmethod
+    def of(cls, row: Floats) -> "Move":
+        exact = loop.step_of(row)
+        step = exact._replace(state=exact.state & CELL, next_state=exact.next_state & CELL)
+        return cls(step, int(row[-2]), bool(row[-1] == AGENT_PICKS), exact)
+
+
+class Mishap(Enum):
+    BUMP = "Bumped a wall"
+    SLIP = "Slipped"
+    SLIP_INTO_WALL = "Slipped into a wall"
+    REVERSE = "Reversed"
+    REVERSE_INTO_WALL = "Reversed into a wall"
+    STALL = "Stalled"
+
+
+def mishap_of(move: Move) -> Mishap | None:
+    step = move.step
+    blocked = step.state == step.next_state
+    if move.motion == STILL:
+        return Mishap.STALL
+    if move.motion == step.action:
+        return Mishap.BUMP if blocked else None
+    if (move.motion - step.action) % 4 == 2:
+        return Mishap.REVERSE_INTO_WALL if blocked else Mishap.REVERSE
+    return Mishap.SLIP_INTO_WALL if blocked else Mishap.SLIP

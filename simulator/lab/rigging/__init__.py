@@ -1,0 +1,1 @@
+"""Fits an agent and a body to a world, ready for the loop."""

@@ -1,0 +1,1 @@
+"""How good a policy is: exactly, or by rollouts; at once, or in the background."""
