@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import time
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -16,6 +15,8 @@ from simulator.world.formats import load_maze
 from simulator.world.generators import generate
 from simulator.world.maze import WorldError
 from simulator.world.world import World
+
+from . import seconds_for
 
 SLIP = Actuators(slip=0.2)
 SIDES = (32, 320)
@@ -35,17 +36,10 @@ ON_SMALL_MAZES = dict.fromkeys(ACTIVE, 2_000_000)
 ON_GIVEN_MAZES = {"q-learning": 5_000_000, "rmax": 50_000, "adp": 50_000}
 
 
-def seconds_for(run: Run, moves: int) -> float:
-    started = time.process_time()
-    run.advance(moves)
-    return time.process_time() - started
-
-
 def typical_move(run: Run) -> float:
     """In seconds: the median over slices of a run, each long enough to hide the cost of a call."""
     run.prepare()
-    settled = getattr(run.agent, "settled", [True])
-    while not settled[0]:  # until then, the planner's move is a sweep of the whole maze
+    while not getattr(run.agent, "settled", [True])[0]:  # until then, its move is a whole sweep
         run.advance(10)
     moves = 1000
     while seconds_for(run, moves) < SLICE_SECONDS:

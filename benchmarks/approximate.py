@@ -20,6 +20,8 @@ from simulator.world.generators import generate
 from simulator.world.maze import Maze, WorldError
 from simulator.world.world import World
 
+from . import seconds_for
+
 UNSEEN = 1000  # the defaults were chosen on rooms with lower seeds
 APPROXIMATORS = ("linear-sarsa", "neural-q", "reinforce")
 
@@ -52,13 +54,6 @@ def moves_to_within(share: float, run: Run) -> float:
         if shortfall(run, best) <= share:
             return run.progress.moves
     return np.inf
-
-
-def seconds_for(run: Run, moves: int) -> float:
-    run.prepare()
-    started = time.process_time()
-    run.advance(moves)
-    return time.process_time() - started
 
 
 def lost_moves(world: World, starts: Sequence[int], seed: int) -> tuple[float, int]:

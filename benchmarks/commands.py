@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 from agents.catalogue import KINDS
+from agents.kind import Sight
+
+from . import SIDES, print_heading, print_row
 
 MAIN = Path(__file__).parents[1] / "main.py"
-SIDES = (8, 32, 320, 1000)
 JOBS = {
     "generate": "generate --size {side}x{side} --seed 11 --out {maze} --force",
     "info": "info {maze}",
@@ -21,7 +23,19 @@ JOBS = {
     "train and save": "train {maze} --slip 0.2 --steps 1000000 --save {maze}.mazebot",
     "resume": "train --resume {maze}.mazebot --steps 1",
     "watch --record": "watch {maze} --slip 0.2 --steps 1000000 --record {maze}.png",
+    "race --record": "race {maze} --steps 100000 --record {maze}.png",
+    "compare, two seeds": "compare {maze} --slip 0.2 --steps 100000 --seeds 2 --out {side}",
+    "robot, 100 virtual moves": "robot {maze} --unknown --headless --port virtual --steps 100",
+    "mms, 100 moves": "mms {maze} --headless --steps 100 -- {python} solver.py",
 }
+SOLVER = """
+while True:
+    left, ahead = (input(f"wall{side}\\n") == "false" for side in ("Left", "Front"))
+    if left or not ahead:
+        input("turnLeft\\n" if left else "turnRight\\n")
+    if left or ahead:
+        input("moveForward\\n")
+"""
 FIRST_FRAME = """
 import os, sys, runpy
 from simulator.ui.window import Window
@@ -42,8 +56,11 @@ def seconds(*arguments: str, folder: str | Path, **environment: str) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
 
-        def mazebot(line: str, **environment: str) -> float:
-            return seconds(str(MAIN), *line.split(), folder=folder, **environment)
+        def mazebot(line: str, side: int = 0, cache: str = "") -> float:
+            blanks = {"side": side, "maze": f"{side}.toml", "python": sys.executable}
+            words = [word.format_map(blanks) for word in line.split()]
+            own_cache = {"MAZEBOT_CACHE": f"{folder}/{cache}"} if cache else {}
+            return seconds(str(MAIN), *words, folder=folder, MAZEBOT_HOME=folder, **own_cache)
 
         def first_frame() -> float:
             screen = {} if "DISPLAY" in os.environ else {"SDL_VIDEODRIVER": "dummy"}
@@ -56,17 +73,20 @@ def main() -> None:
             print(f"| `{line}` | {min(mazebot(line) for _ in range(3)):.2f} |")
         print(f"| The window's first frame | {min(first_frame() for _ in range(3)):.2f} |")
 
-        print(
-            f"\n| Seconds | {' | '.join(f'{n}×{n}' for n in SIDES)} |\n|---{'|---' * len(SIDES)}|"
-        )
+        Path(folder, "solver.py").write_text(SOLVER)
+        print_heading("Seconds")
         for name, line in JOBS.items():
-            times = [mazebot(line.format(side=side, maze=f"{side}.toml")) for side in SIDES]
-            print(f"| {name} | {' | '.join(f'{each:.2f}' for each in times)} |", flush=True)
+            print_row(name, [f"{mazebot(line, side):.2f}" for side in SIDES])
 
-        print("\n| First `train`, with nothing compiled | Seconds |\n|---|---|")
+        print("\n| `train`, seconds | First ever |", " | ".join(f"{n}×{n}" for n in SIDES), "|")
+        print_row("---", ["---"] * (1 + len(SIDES)))
         for kind in KINDS:
-            line, cache = f"train welcome --steps 1 --agent {kind.name}", f"{folder}/{kind.name}"
-            print(f"| `{kind.name}` | {mazebot(line, MAZEBOT_CACHE=cache):.1f} |", flush=True)
+            moves = 100 if kind.sees is Sight.WALLS else 100_000
+            line = f"train {{maze}} --slip 0.2 --steps {moves} --agent {kind.name}"
+            first = mazebot(line, SIDES[0], cache=kind.name)
+            mazebot(line, SIDES[0])
+            times = first, *(mazebot(line, side) for side in SIDES)
+            print_row(f"`{kind.name}`", [f"{each:.1f}" for each in times])
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ from simulator.world.actuators import Actuators
 from simulator.world.generators import generate
 from simulator.world.world import World
 
+from . import SIDES, print_heading, print_row
+
 SECONDS = 4
 
 
@@ -42,28 +44,41 @@ def frames(window: Window, until: Callable[[], bool]) -> list[float]:
     return times
 
 
-def flat_out(name: str, window: Window) -> None:
+def flat_out(window: Window, seconds: float) -> tuple[float, float, float, float]:
+    """The median and 99th percentile of a frame and the time to pause, in ms; moves a second."""
     playback = window.desk.playback
     playback.hurry(1)
-    frames(window, lambda: not playback.is_busy)
+    frames(window, lambda: not window.is_busy)
     playback.speed = FLAT_OUT
     playback.play()
-    end = time.perf_counter() + SECONDS
-    times = frames(window, lambda: time.perf_counter() > end)
+    end = time.perf_counter() + seconds
+    median, worst = np.percentile(frames(window, lambda: time.perf_counter() > end), [50, 99])
     started = time.perf_counter()
     playback.pause()
     pause = 1000 * (time.perf_counter() - started)
-    median, worst = np.percentile(times, [50, 99])
-    rate = sum(trial.moves for trial in playback.trials()) / SECONDS
-    print(f"| {name} | {median:.1f} | {worst:.1f} | {pause:.1f} | {rate:,.0f} |", flush=True)
+    rate = sum(trial.moves for trial in playback.trials()) / seconds
+    for trial in playback.trials():  # or their scoring would slow the next window
+        trial.gaps.forget_after(0)
     window.display.destroy()
+    return median, worst, pause, rate
 
 
-def overlays(sides: tuple[int, ...] = (8, 32, 320, 1000)) -> None:
-    print(f"\n| Frame with one overlay, ms | {' | '.join(f'{n}×{n}' for n in sides)} |")
-    print("|---" * (len(sides) + 1) + "|")
+def print_flat_out(name: str, window: Window) -> None:
+    *times, rate = flat_out(window, SECONDS)
+    print_row(name, [*(f"{each:.1f}" for each in times), f"{rate:,.0f}"])
+
+
+def every_agent() -> None:
+    print_heading("Flat out: median / 99th percentile of a frame, ms")
+    for kind in KINDS:
+        times = (flat_out(open_window(side, kind.name), SECONDS / 2)[:2] for side in SIDES)
+        print_row(f"`{kind.name}`", [f"{median:.1f} / {worst:.0f}" for median, worst in times])
+
+
+def overlays() -> None:
+    print_heading("Frame with one overlay, ms")
     times: dict[str, list[str]] = {overlay.label: [] for overlay in OVERLAYS}
-    for side in sides:
+    for side in SIDES:
         for agent, wanted in (
             ("rmax", set(OVERLAYS) - {TRACES, MAP}),
             ("q-lambda", {TRACES}),
@@ -78,7 +93,7 @@ def overlays(sides: tuple[int, ...] = (8, 32, 320, 1000)) -> None:
                 times[overlay.label].append(f"{1000 * timeit(window.draw, number=20) / 20:.1f}")
             window.display.destroy()
     for label, row in times.items():
-        print(f"| {label} | {' | '.join(row)} |")
+        print_row(label, row)
 
 
 def rewinding(moves: int = 100_000_000) -> None:
@@ -101,14 +116,15 @@ def main() -> None:
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as os.environ["MAZEBOT_HOME"]:
         for side in (16, 32):
-            flat_out(f"Q-learning, {side}×{side}", open_window(side))
+            print_flat_out(f"Q-learning, {side}×{side}", open_window(side))
         memory = psutil.Process().memory_info().rss / 1e6
         race = open_window(16)
         race.modes.race([Entrant(kind) for kind in KINDS[:4]], race.desk.session.world)
-        flat_out("Four racers, 16×16", race)
-        flat_out("Q-learning, 512×512", open_window(512))
-        flat_out("RMax, 512×512", open_window(512, "rmax"))
+        print_flat_out("Four racers, 16×16", race)
+        print_flat_out("Q-learning, 512×512", open_window(512))
+        print_flat_out("RMax, 512×512", open_window(512, "rmax"))
         overlays()
+        every_agent()
     rewinding()
     print(f"Memory after the 32×32 run: {memory:.0f} MB")
 

@@ -16,13 +16,19 @@ from ..parameters import Choice, Settings
 from ..planning.model import Model
 from ..protocol import ALL, STUCK_MOVES_PER_STATE, Counts, Flags, Floats, States, Step
 
+MOST_WATCHED = 10_000  # cells: the sweeps needed grow with the route, and each visits every cell
 METHOD = Choice(
     name="method",
     label="Plans by iterating",
-    help="Each move brings one sweep of value iteration, or one round of policy iteration.",
-    options={"value-iteration": "Values", "policy-iteration": "Policies"},
-    default="value-iteration",
+    help="Each move brings a sweep of value iteration or a round of policy iteration, or it is "
+    "all solved at once.",
+    options={"value-iteration": "Values", "policy-iteration": "Policies", "at-once": "At once"},
+    default=lambda settings: (
+        "at-once" if settings.task.states > MOST_WATCHED else "value-iteration"
+    ),
+    default_text=f"value-iteration; at-once above {MOST_WATCHED:,} cells",
 )
+BY_VALUES, BY_POLICIES, AT_ONCE = range(3)
 PRECISION = 1e-12  # relative, so that tiny discounted values far from the goal still count
 BACKUPS_PER_ROUND = 2_000_000  # a longer evaluation goes on in the next round
 
@@ -36,7 +42,7 @@ def differ(old: float, new: float, reward: float) -> bool:
 class Sweeper(NamedTuple):
     model: Model
     gamma: float
-    iterates_policies: bool
+    method: int
     stuck: Floats  # one number, the value of never ending: a first policy may well be hopeless
     order: States  # the states to plan for, nearest to an ending first; then the others
     planned: Counts  # one number: how many there are to plan for
@@ -56,7 +62,7 @@ class Sweeper(NamedTuple):
             return
         self.settled[0], self.largest_change[0] = True, 0.0
         self.counted[0], self.counted[1] = self.counted[0] + 1, 0
-        if self.iterates_policies:
+        if self.method == BY_POLICIES:
             self.evaluate_policy()
             self.improve_policy()
         else:
@@ -104,10 +110,12 @@ class Sweeper(NamedTuple):
         count, turned = self.counted
         unit, rule = "sweep", "V(s) ← max [ R + γ · Σ T(s, a, s′) · V(s′) ], in every cell"
         news = f"largest change {figure(self.largest_change[0])}"
-        if self.iterates_policies:
+        if self.method == BY_POLICIES:
             unit, rule = "round", "V ← the policy's values; then policy(s) ← argmax Q(s, ·)"
             news += f"; arrows turned: {turned:,}"
         working = f"settled at {unit} {count:,}" if self.settled[0] else f"{unit} {count:,}: {news}"
+        if self.method == AT_ONCE:
+            working = "solved before the first move"
         return Explanation(BEST_GUESS, rule, figure(self.q[step.state].max()), working)
 
     def action_values(self, states: slice = ALL) -> Floats:
@@ -115,9 +123,15 @@ class Sweeper(NamedTuple):
         q = self.q[states]
         return favouring(q, self.policy[states, None] == np.arange(q.shape[1]))
 
-    def is_for(self, model: Model, gamma: float, iterates_policies: bool) -> bool:
+    def adopt(self, values: Floats, policy: Counts) -> None:
+        self.values[:], self.policy[:] = np.nan_to_num(values, nan=self.stuck[0]), policy
+        planned = self.order[: self.planned[0]]
+        self.q[planned] = self.model.all_one_step(self.values, self.gamma)[planned]
+        self.settled[0] = True
+
+    def is_for(self, model: Model, gamma: float, method: int) -> bool:
         same = (np.array_equal(getattr(model, n), getattr(self.model, n)) for n in Model._fields)
-        return (gamma, iterates_policies) == (self.gamma, self.iterates_policies) and all(same)
+        return (gamma, method) == (self.gamma, self.method) and all(same)
 
     def _index_ranges(self) -> dict[str, range]:
         return {"order": range(len(self.values)), "policy": range(self.q.shape[1])}
@@ -127,19 +141,19 @@ def build(settings: Settings, rng: np.random.Generator, earlier: Sweeper | None)
     """A new model or method starts a new plan."""
     from ..planning.planner import Planner
 
-    task, iterates_policies = settings.task, settings[METHOD] == "policy-iteration"
+    task, method = settings.task, list(METHOD.options).index(settings[METHOD])
     model = Model._make(array.copy() for array in task.model())
-    if earlier and earlier.is_for(model, task.gamma, iterates_policies):
+    if earlier and earlier.is_for(model, task.gamma, method):
         return earlier
     routes = Planner(model, task.gamma)
     worst = min(float(model.rewards.min(where=routes.free[:, None], initial=0)), 0.0)
     stuck = task.for_ever(worst) if task.gamma < 1 else worst * STUCK_MOVES_PER_STATE * task.states
     # From below, a policy's values can only rise, however early its evaluation is cut short.
-    values = np.where(~model.terminal & (routes.lost | iterates_policies), stuck, 0.0)
-    return Sweeper(
+    values = np.where(~model.terminal & (routes.lost | (method == BY_POLICIES)), stuck, 0.0)
+    sweeper = Sweeper(
         model=model,
         gamma=task.gamma,
-        iterates_policies=iterates_policies,
+        method=method,
         stuck=np.array([stuck]),
         order=np.lexsort((routes.distances, ~routes.free)).astype(np.int32),
         planned=np.array([routes.free.sum()], np.int64),
@@ -150,6 +164,9 @@ def build(settings: Settings, rng: np.random.Generator, earlier: Sweeper | None)
         counted=np.zeros(2, np.int64),
         largest_change=np.zeros(1),
     )
+    if method == AT_ONCE:
+        sweeper.adopt(*routes.solve())
+    return sweeper
 
 
 PLANNER = Kind(

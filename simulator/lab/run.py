@@ -35,7 +35,8 @@ SOURCES = (Path(__file__).parent, Path(__file__).parents[1] / "world")
 ENDLESS = 2**62
 RECENT = 64
 EPISODES_PER_CALL = 2**15
-MOVES_PER_CALL = 2**21  # Ctrl-C is heard between calls
+CALL_SECONDS = 0.05  # Ctrl-C is heard between calls, and a move may take 10 ns or 100 ms
+MOST_MOVES_PER_CALL = 2**22
 
 
 class Rig(NamedTuple):
@@ -70,6 +71,7 @@ class Run:
         self.halted = False
         self._now: tuple[object, World] | None = None
         self._interrupt = np.zeros(1, bool)
+        self._moves_per_call = 1 + MOST_MOVES_PER_CALL // 4 // world.maze.states
 
     @classmethod
     def begin(
@@ -124,7 +126,7 @@ class Run:
         while self.progress.moves < last_move and self.progress.episodes < last_episode:
             change = self.world.next_change(self.progress.moves) or ENDLESS
             orders = self._orders(
-                min(last_move, change, self.progress.moves + MOVES_PER_CALL),
+                min(last_move, change, self.progress.moves + self._moves_per_call),
                 min(last_episode, self.progress.episodes + EPISODES_PER_CALL),
             )
             self._interrupt[0] = False
@@ -231,7 +233,10 @@ class Run:
         clock = time.perf_counter if sys.platform == "win32" and not self.body else time.thread_time
         started = clock()
         before, after = self.progress, advance(*arguments)
-        self.seconds += clock() - started
+        seconds = clock() - started
+        self.seconds += seconds
+        affordable = (after.moves - before.moves) * CALL_SECONDS / max(seconds, 1e-6)
+        self._moves_per_call = min(int(affordable) + 1, MOST_MOVES_PER_CALL)
         if finished := after.episodes - before.episodes:
             self.curve = self.curve.extended(*self.notes.finished[:finished].T)
             if self.on_episodes:

@@ -36,6 +36,7 @@ VARIANTS = [
     ("rmax", {"horizon": 4, "k": 2}),
     ("adp", {"replan": "policy-iteration", "n_e": 2}),
     ("planner", {"method": "policy-iteration"}),
+    ("planner", {"method": "at-once"}),
     ("linear-sarsa", {"exploration": "softmax", "tilings": 2, "finest": 2}),
     ("passive-td", {"lambda": 0.8, "policy": "optimal"}),
 ]

@@ -8,6 +8,8 @@ from simulator.lab.run import Run
 from simulator.lab.scores import scoring
 from simulator.world.actuators import Actuators
 from simulator.world.formats import built_in_mazes, load_world
+from simulator.world.generators import generate
+from simulator.world.world import World
 from tests.agents.bench import shortfall, trained
 from tests.world.reference import random_world, typed
 
@@ -79,4 +81,20 @@ def test_the_true_model_follows_scheduled_changes(name, settings):
     run = trained(load_world("blocking"), name, 1100, **settings)
     assert shortfall(run) < 1e-9
     run.tune({})
+    assert shortfall(run) < 1e-9
+
+
+@pytest.mark.parametrize("name", ["russell-norvig", "cliff", "gridworld-5x5", "frozenlake-8x8"])
+def test_solving_at_once_gives_what_the_sweeps_settle_on(name):
+    world = load_world(name)
+    swept, solved = (
+        trained(world, "planner", 20_000),
+        trained(world, "planner", 1, method="at-once"),
+    )
+    np.testing.assert_allclose(solved.agent.action_values(), swept.agent.action_values(), atol=1e-7)
+    assert working(solved) == "solved before the first move"
+
+
+def test_a_maze_too_large_to_watch_is_solved_at_once():
+    run = trained(World(generate(101, 100, 0), Actuators(0.2)), "planner", 1)
     assert shortfall(run) < 1e-9

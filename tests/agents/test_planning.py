@@ -7,9 +7,9 @@ from agents.compiled import compiled
 from agents.planning import evaluation, planner
 from agents.planning.wave import Band, advance, wave_over
 from simulator.lab.rigging.briefing import task_for, true_model
-from simulator.lab.scores.scoring import policy_value, solve
+from simulator.lab.scores.scoring import policy_value, quickest_plan, solve
 from simulator.world.actuators import Actuators
-from simulator.world.formats import load_world
+from simulator.world.formats import built_in_mazes, load_world
 from simulator.world.generators import generate
 from simulator.world.maze import Direction, Maze, WorldError
 from simulator.world.world import World
@@ -219,3 +219,10 @@ def test_evaluation_by_sweeps_agrees_with_linear_solves(monkeypatch, gamma, wron
     monkeypatch.setattr(evaluation, "WIDE", 0.01)
     assert policy_value(world, policy) == pytest.approx(expected, rel=1e-11)
     assert solve(world, "policy-iteration").values == pytest.approx(best.values, rel=1e-11)
+
+
+@pytest.mark.parametrize("name", built_in_mazes())
+def test_the_quickest_plan_is_the_same_given_the_best(name):
+    world = load_world(name)
+    alone, helped = quickest_plan(world), quickest_plan(world, solve(world))
+    np.testing.assert_allclose(helped.values, alone.values, atol=1e-9)

@@ -45,7 +45,8 @@ def falls_short(
 class Judge:
     def __init__(self, world: World) -> None:
         self.world, self.model = world, true_model(world)
-        best = scoring.solve(world).values
+        self._plan = scoring.solve(world)
+        best = self._plan.values
         self.optimal = float(best[world.start])
         self._best = np.where(self.model.terminal, 0.0, np.nan_to_num(best))
         self._scale = abs(self.optimal) or 1.0
@@ -58,7 +59,7 @@ class Judge:
     @cached_property
     def fewest_moves(self) -> float:
         """In an episode, on average. NaN if none ends."""
-        moves = -float(scoring.quickest_plan(self.world).values[self.world.start])
+        moves = -float(scoring.quickest_plan(self.world, self._plan).values[self.world.start])
         return moves if moves > 0 else math.nan
 
     def is_near(self, policy: Counts) -> bool:

@@ -67,7 +67,10 @@ class Gaps:
 
     def forget_after(self, move: int) -> None:
         if self._probes and self._probes[-1][0] > move:
+            dropped = {gap for at, gap in self._probes if at > move and isinstance(gap, Future)}
             self._probes, self._last = [probe for probe in self._probes if probe[0] <= move], None
+            for gap in dropped - {gap for _, gap in self._probes}:
+                gap.cancel()
 
     def scored(self, up_to: int) -> list[tuple[int, float]]:
         """The moves and gaps that are ready. A gap is a share of the optimal value."""

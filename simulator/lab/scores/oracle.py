@@ -49,4 +49,4 @@ def _work_out(world: World | None) -> Answers | None:
     if world is None:
         return None
     best = scoring.solve(world)
-    return Answers(best, scoring.action_values(world, best), scoring.quickest_plan(world))
+    return Answers(best, scoring.action_values(world, best), scoring.quickest_plan(world, best))

@@ -52,15 +52,17 @@ def shortfall(value: float, optimal: float) -> float:
     return float(np.maximum((optimal - value) / (abs(optimal) or 1), 0.0))
 
 
-def quickest_plan(world: World) -> Plan:
-    """The plan with the fewest expected moves, whatever the world's reward.
+def quickest_plan(world: World, best: Plan | None = None) -> Plan:
+    """The plan with the fewest expected moves, whatever the world's reward. `best` saves work.
 
     A pit is no way to finish sooner: where there are pits, it counts the best policy's moves.
     """
+    if best and world.gamma == 1 and (world.dynamics.rewards == -1).all():
+        return Plan(np.where(world.dynamics.terminal, 0.0, best.values), best.policy)
     model = true_model(world)
     model = model._replace(rewards=np.full_like(model.rewards, -1.0))
     if world.maze.is_a(Pit).any():
-        policy = solve(world).policy
+        policy = (best or solve(world)).policy
         values = Planner(model.following(policy), 1.0).solve().values
     else:
         values, policy = Planner(model, 1.0).solve()
