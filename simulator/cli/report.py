@@ -68,7 +68,11 @@ def print_rollouts(run: "Run", seconds: float, as_json: bool) -> None:
             "policy_value": value,
             "optimal_value": None if world.continuous else reference,
             "optimal_value_on_cells": reference,
-            "rollouts": {"episodes": episodes, "stuck": stuck, "standard_error": error},
+            "rollouts": {
+                "episodes": episodes,
+                "stuck": stuck,
+                "standard_error": error if episodes else None,
+            },
             "seconds": seconds,
         }
         print_json(totals_of(run) | plan_fields(world, plan) | scores)
@@ -78,7 +82,8 @@ def print_rollouts(run: "Run", seconds: float, as_json: bool) -> None:
     click.echo(f"{run.learner.kind.title} on {describe(world)}")
     click.echo(work_done(run, seconds))
     mishaps = f", of which {stuck:,} got stuck" if stuck else ""
-    click.echo(f"Its policy scores {value:.4g} ± {error:.2g} in {episodes:,} rollouts{mishaps}.")
+    score = f"Its policy scores {value:.4g} ± {error:.2g} in {episodes:,} rollouts{mishaps}."
+    click.echo(score if episodes else "This maze is too large to score a lost robot by rollouts.")
     if not math.isnan(reference):
         other = "On cells" if world.continuous else "Knowing where it is"
         click.echo(f"There is no exact optimum. {other}, the best possible is {reference:.6g}.")

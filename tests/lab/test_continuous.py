@@ -18,7 +18,7 @@ from simulator.lab.scores.rollouts import roll_out, understudy
 from simulator.lab.session import Session
 from simulator.world.actuators import Actuators
 from simulator.world.continuous import Continuous
-from simulator.world.formats import load_world, world_from_toml, world_to_toml
+from simulator.world.formats import load_world, save_world, world_from_toml, world_to_toml
 from simulator.world.generators import generate
 from simulator.world.world import World
 from tests.agents.bench import E, trained
@@ -192,3 +192,10 @@ def test_a_run_cannot_be_resumed_with_other_bins(mazebot, tmp_path):
     mazebot("train", "welcome", "--continuous", "--steps", 99, "--save", saved := tmp_path / "run")
     assert mazebot("train", "--resume", saved, "--steps", 1, "--noise", 0.1).status == 0
     assert "bins" in mazebot("train", "--resume", saved, "--bin-size", 2).err
+
+
+def test_a_lost_robot_in_a_huge_maze_is_not_scored_for_hours(mazebot, tmp_path):
+    save_world(World(generate(600, 600, 0)), tmp_path / "huge.toml")
+    done = mazebot("train", tmp_path / "huge.toml", "--agent", "belief", "--steps", 1, "--json")
+    report = done.json
+    assert (report["policy_value"], report["rollouts"]["episodes"]) == (None, 0)

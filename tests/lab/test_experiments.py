@@ -1,13 +1,16 @@
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from simulator.lab.experiments.judge import Judge
-from simulator.lab.experiments.measure import measure
+from simulator.lab.experiments.measure import measure, work
+from simulator.lab.experiments.plan import Entry, Experiment, Place
 from simulator.lab.experiments.results import Group, mean_and_margin
 from simulator.lab.history.trial import Trial
+from simulator.lab.plugins import load_plugin
 from simulator.lab.run import Run
 from simulator.lab.scores import oracle, scoring
 from simulator.world.formats import built_in_mazes, load_world
@@ -57,3 +60,21 @@ def test_the_mean_curve_is_the_mean_of_the_episodes():
         assert moves == pytest.approx(np.mean([own[first:last] for own in lengths]))
         first = last
     assert first == 60
+
+
+def test_threads_of_one_worker_do_not_share_a_plain_plugins_random_numbers(tmp_path):
+    (tmp_path / "drunk.py").write_text(
+        "import random, time\n"
+        "class Drunk:\n"
+        "    def act(self, state, rng):\n"
+        "        time.sleep(0)\n"
+        "        return random.randrange(4)\n"
+        "    def learn(self, step): pass\n"
+    )
+    place = Place("mitchell", {}, load_world("mitchell"))
+    entry = Entry("drunk", {}, load_plugin(tmp_path / "drunk.py"), {})
+    jobs = Experiment([place], [entry], range(4), {"moves": 500}, {}).jobs().values()
+    in_turn = [work(*job) for job in jobs]
+    assert all(went_well for went_well, _ in in_turn)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(lambda job: work(*job), jobs)) == in_turn

@@ -17,6 +17,7 @@ from ..scores import scoring
 from ..scores.gaps import NEAR_ENOUGH
 
 MOST_SWEEPS = 100  # what is left after that is mostly traps that are rarely entered
+MOST_BACKUPS = 2_000_000  # in a large maze, more would cost as much as the linear solve
 ROUNDING = 1e-6
 
 
@@ -34,7 +35,7 @@ def falls_short(
 
     Backups under any policy bring the optimal values down towards that policy's, and never past.
     """
-    for _ in range(MOST_SWEEPS):
+    for _ in range(min(MOST_SWEEPS, MOST_BACKUPS // (len(order) + 1))):
         for state in order:
             ceiling[state] = max(model.one_step(ceiling, gamma, state, policy[state]), floor)
         if ceiling[start] < needed:

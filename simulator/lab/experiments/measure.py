@@ -3,6 +3,8 @@
 import base64
 import json
 import math
+import threading
+from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,7 @@ from .outcome import Outcome
 from .plan import code_digest
 
 _fast_plugins: dict[str, Plugin] = {}
+_plain_plugins = threading.Lock()  # they share `random`, and a Dask worker may have many threads
 
 
 def work(world: str, orders: str, seed: int) -> tuple[bool, str]:
@@ -31,7 +34,8 @@ def work(world: str, orders: str, seed: int) -> tuple[bool, str]:
     if told["code"] != code_digest():
         return False, "a worker has another version of mazebot: install the same one everywhere"
     try:
-        with blaming(bool(told["plugin"])):
+        is_plain = told["plugin"] and told["plugin"] not in _fast_plugins
+        with _plain_plugins if is_plain else nullcontext(), blaming(bool(told["plugin"])):
             run = Run.begin(world_in(world), kind_in(told), seed, told["settings"])
             return True, measure(run, **told["length"]).to_json()
     except (WorldError, SettingError, OSError) as error:

@@ -93,8 +93,15 @@ def understudy(run: Run) -> object:
 
 
 def roll_out(world: World, player: object, episodes: int = EPISODES) -> Estimate:
-    """The mean return from the start. As in exact scores, getting stuck counts as the cap."""
+    """The mean return from the start. As in exact scores, getting stuck counts as the cap.
+
+    NaN for a lost robot whose maze is too large for two episodes.
+    """
     maze, gamma, is_lost = world.maze, world.gamma, isinstance(player, Belief)
+    # A lost robot's move costs time for every cell.
+    budget = episodes * MOVES_PER_EPISODE / (max(maze.states / 256, 1) if is_lost else 1)
+    if is_lost and 2 * (maze.shortest_path or 0) > budget:
+        return Estimate(math.nan, math.nan, 0, 0)
     enough = PATIENCE * ((maze.shortest_path or 0) + maze.width + maze.height)
     enough = max(enough, math.ceil(PATIENCE / (1 - gamma))) if gamma < 1 else enough
     cap = min(enough, world.episode_cap)
@@ -112,8 +119,6 @@ def roll_out(world: World, player: object, episodes: int = EPISODES) -> Estimate
     play = compiled(loop.advance, arguments, SOURCES)
     returns: list[float] = []
     moves = stuck = 0
-    # A lost robot's move costs time for every cell.
-    budget = episodes * MOVES_PER_EPISODE / (max(maze.states / 256, 1) if is_lost else 1)
     while len(returns) < 2 or (len(returns) < episodes and moves < budget):
         marked.tally[:] = 0, 1, 0
         moves += play(*arguments).moves
