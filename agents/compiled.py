@@ -6,10 +6,13 @@ Compiled code does not count references, which halves its time, and so cannot al
 
 import hashlib
 import inspect
+import multiprocessing
 import os
+import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -25,6 +28,7 @@ _waiting: list[Callable[..., Any]] = []
 _method_names: set[str] = set()
 _machine_code: dict[tuple[object, ...], Any] = {}
 _compiling = threading.Lock()
+_apart = threading.Event()
 _compile_times: list[float] = []
 
 
@@ -32,6 +36,11 @@ def compilable(code: F) -> F:
     """Lets compiled code call this function, or the methods of this NamedTuple class."""
     _waiting.append(code)
     return code
+
+
+def compile_apart() -> None:
+    """From now on, in a child process: the compiler never gives back its 10 to 70 MB an agent."""
+    _apart.set()
 
 
 def is_compiled(function: Callable[..., Any], arguments: tuple[object, ...]) -> bool:
@@ -82,11 +91,29 @@ def _classes(value: object) -> object:
 def _compile(function: Callable[..., Any], arguments: tuple[object, ...], folder: Path) -> Any:
     import numba
 
-    while _waiting:
-        _register(_waiting.pop())
     signature = tuple(numba.typeof(argument) for argument in arguments)
     # A folder for each signature: two programs adding to one index could mix up its entries.
     folder /= hashlib.sha256(repr(signature).encode()).hexdigest()[:16]
+    if _apart.is_set() and _is_writable(folder) and not any(folder.rglob("*.nbc")):
+        job = pickle.dumps((function, signature, folder))
+        child = multiprocessing.get_context("spawn").Process(
+            target=_fill_cache, args=(job,), daemon=True
+        )
+        child.start()
+        child.join()
+    return _load_or_compile(function, signature, folder)
+
+
+def _fill_cache(job: bytes) -> None:
+    with suppress(Exception, KeyboardInterrupt):  # as for a plug-in, which only the parent has
+        _load_or_compile(*pickle.loads(job))
+
+
+def _load_or_compile(function: Callable[..., Any], signature: object, folder: Path) -> Any:
+    import numba
+
+    while _waiting:
+        _register(_waiting.pop())
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher = numba.njit(cache=_is_writable(folder), nogil=True, **OPTIONS)(function)

@@ -29,7 +29,9 @@ def print_report(run: "Run", seconds: float, as_json: bool) -> None:
     optimal = float(scoring.solve(world).values[world.start])
     error = None
     if isinstance(agent, FollowsPolicy):
-        error = scoring.policy_error(world, agent.policy_chances(), agent.estimates())
+        error = scoring.typical_error(
+            agent.estimates(), scoring.policy_values(world, agent.policy_chances())
+        )
     if as_json:
         scores = {"policy_value": value, "optimal_value": optimal, "seconds": seconds}
         fields = plan_fields(world, learned)

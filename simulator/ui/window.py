@@ -10,6 +10,7 @@ from pathlib import Path
 import pygame
 
 from agents.approximate.weights import BlownUpError
+from agents.compiled import compile_apart
 from simulator.lab.background import right_of_way
 from simulator.lab.plugins import describe_error
 from simulator.lab.scores import oracle
@@ -41,6 +42,7 @@ POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTON
 
 def share_the_interpreter() -> None:
     """The compiler and the scorer run on other threads, and must not hold up a frame."""
+    compile_apart()
     sys.setswitchinterval(0.0002)
     gc.set_threshold(100_000)  # a sweep of the compiler's objects takes several frames
 

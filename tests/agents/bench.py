@@ -63,3 +63,7 @@ def episodes_of(run, **length):
     run.on_episodes = lambda _, finished: rows.append(finished.copy())
     run.advance(**length)
     return np.concatenate(rows)
+
+
+def policy_error(world, chances, estimates):
+    return scoring.typical_error(estimates, scoring.policy_values(world, chances))

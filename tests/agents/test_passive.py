@@ -6,9 +6,8 @@ import pytest
 from agents.catalogue import find_kind
 from simulator.lab.rigging.briefing import task_for
 from simulator.lab.rigging.learner import Learner
-from simulator.lab.scores import scoring
 from simulator.world.formats import load_world
-from tests.agents.bench import E, N, W, agent_on_bench, random_episode, shown, trained
+from tests.agents.bench import E, N, W, agent_on_bench, policy_error, random_episode, shown, trained
 from tests.world.reference import typed
 
 every_passive = pytest.mark.parametrize("name", ["passive-lms", "passive-adp", "passive-td"])
@@ -16,7 +15,7 @@ RANDOM = np.full((21, 4), 0.25)
 
 
 def error(run):
-    return scoring.policy_error(run.now, run.agent.policy_chances(), run.agent.estimates())
+    return policy_error(run.now, run.agent.policy_chances(), run.agent.estimates())
 
 
 @pytest.mark.parametrize("gamma", [0, 0.9, 1])
@@ -96,10 +95,10 @@ def test_a_new_policy_is_not_mixed_up_with_the_old(name):
 
 def test_the_error_is_the_root_mean_square_over_the_cells_reached():
     walk = load_world("random-walk")
-    assert scoring.policy_error(walk, RANDOM, np.zeros(21)) == pytest.approx(0.547723, abs=1e-6)
+    assert policy_error(walk, RANDOM, np.zeros(21)) == pytest.approx(0.547723, abs=1e-6)
     east, guess = np.eye(4)[[E] * 4], np.array([100, -2 + 3, -1 - 4, 100])
-    assert scoring.policy_error(typed(".S.G"), east, guess) == pytest.approx(12.5**0.5)
-    assert np.isnan(scoring.policy_error(typed(".S.G"), np.eye(4)[[W] * 4], guess))
+    assert policy_error(typed(".S.G"), east, guess) == pytest.approx(12.5**0.5)
+    assert np.isnan(policy_error(typed(".S.G"), np.eye(4)[[W] * 4], guess))
 
 
 @every_passive

@@ -29,3 +29,26 @@ def test_an_edit_in_another_file_never_runs_stale_code(tmp_path):
     assert answer(1) == 2
     assert list((tmp_path / "cache").rglob("*.nbc"))
     assert answer(2) == 3
+
+
+APART = """
+from agents.compiled import compile_apart
+from simulator.lab.session import Session
+from simulator.world.formats import load_world
+from numba.core import event
+
+compile_apart()
+for agent in ("q-learning", "assets/templates/my_fast_agent.py"):
+    with event.install_recorder("numba:run_pass") as passes:
+        run = Session.begin(load_world("welcome"), agent).run
+        run.advance(100)
+    print(run.progress.moves, "here" if passes.buffer else "apart")
+"""
+
+
+def test_the_window_compiles_its_own_agents_in_another_process(tmp_path):
+    environment = os.environ | {"MAZEBOT_CACHE": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", APART], cwd=ROOT, env=environment, capture_output=True, text=True
+    )
+    assert (done.stdout.splitlines(), done.stderr) == (["100 apart", "100 here"], "")

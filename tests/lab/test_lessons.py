@@ -11,7 +11,7 @@ from simulator.lab.scores import scoring
 from simulator.lab.scores.rollouts import roll_out, understudy
 from simulator.world.continuous import Continuous
 from simulator.world.maze import WorldError
-from tests.agents.bench import episodes_of, shortfall
+from tests.agents.bench import episodes_of, policy_error, shortfall
 
 CLAIMS = {}
 
@@ -177,7 +177,7 @@ def passive(end, *runs):
         until(move, *runs)
         assert len({run.progress for run in runs}) == 1
         lms, td, adp = (
-            scoring.policy_error(run.world, run.agent.policy_chances(), run.agent.estimates())
+            policy_error(run.world, run.agent.policy_chances(), run.agent.estimates())
             for run in runs
         )
         assert adp < min(lms, td)

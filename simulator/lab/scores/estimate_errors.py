@@ -17,29 +17,32 @@ _asked: WeakKeyDictionary[Run, tuple[object, Future[Floats]]] = WeakKeyDictionar
 
 def exact_values(run: Run) -> Floats | None:
     """What the run's agent is trying to estimate; None until that has been worked out."""
-    world, agent = run.now, run.agent
-    if not isinstance(agent, FollowsPolicy):
-        answers = oracle.answers(world)
-        return answers.best.values if answers else None
+    if isinstance(run.agent, FollowsPolicy):
+        return result_of(ask_policy_values(run, run.agent))
+    answers = oracle.answers(run.now)
+    return answers.best.values if answers else None
+
+
+def ask_policy_values(run: Run, agent: FollowsPolicy) -> Future[Floats]:
     from .scoring import policy_values
 
-    question = world, run.learner.settings.chosen
-    if run not in _asked or _asked[run][0] != question:
-        job = partial(policy_values, world, agent.policy_chances().copy())
-        _asked[run] = question, oracle.worker.submit(job)
-    return result_of(_asked[run][1])
+    question = run.now, run.learner.settings.chosen
+    asked = _asked.get(run)
+    if asked is None or asked[0] != question:
+        job = partial(policy_values, run.now, agent.policy_chances().copy())
+        asked = _asked[run] = question, oracle.worker.submit(job)
+    return asked[1]
 
 
 class EstimateErrors(Gaps):
     def probe(self, run: Run) -> None:
-        from .scoring import policy_error
+        from .scoring import typical_error
 
         agent = run.agent
         assert isinstance(agent, FollowsPolicy)
-        error = partial(
-            policy_error, run.now, agent.policy_chances().copy(), agent.estimates().copy()
-        )
-        self._probes.append((run.progress.moves, oracle.worker.submit(error)))
+        exact, estimates = ask_policy_values(run, agent), agent.estimates().copy()
+        error = oracle.worker.submit(lambda: typical_error(estimates, exact.result()))
+        self._probes.append((run.progress.moves, error))
 
     def first_near(self, up_to: int) -> None:
         """It has no policy of its own to judge."""

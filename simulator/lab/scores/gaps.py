@@ -1,5 +1,6 @@
 """How far the greedy policy is from optimal, scored now and then as a run goes on."""
 
+import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from functools import partial
@@ -76,11 +77,12 @@ class Gaps:
         """The moves and gaps that are ready. A gap is a share of the optimal value."""
         found = []
         for place, (move, pending) in enumerate(self._probes):
-            gap = pending if isinstance(pending, float) else result_of(pending)
             if move > up_to:
                 break
-            if gap is not None and np.isfinite(gap):
+            gap = pending if isinstance(pending, float) else result_of(pending)
+            if gap is not None and gap is not pending:
                 self._probes[place : place + 1] = [(move, gap)]
+            if gap is not None and math.isfinite(gap):
                 found.append((move, gap))
         return found
 

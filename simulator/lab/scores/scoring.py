@@ -116,8 +116,8 @@ def policy_values(world: World, chances: Floats) -> Floats:
     return np.where(reached, values, np.nan)
 
 
-def policy_error(world: World, chances: Floats, estimates: Floats) -> float:
-    """The root mean square of the estimates' errors, over the cells that have an exact value."""
-    errors = estimates - policy_values(world, chances)
+def typical_error(estimates: Floats, exact: Floats) -> float:
+    """The root mean square, over the cells that have an exact value."""
+    errors = estimates - exact
     errors = errors[np.isfinite(errors)]
     return float(np.sqrt(np.mean(errors**2))) if len(errors) else np.nan

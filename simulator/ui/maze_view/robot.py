@@ -8,7 +8,6 @@ from pygame import Rect, Surface, Vector2
 
 from agents.approximate.floor import CELL, offsets
 from agents.insight import Locates
-from simulator.lab.loop import step_of
 from simulator.lab.move import Mishap, Move, mishap_of
 from simulator.lab.rigging.roaming import CLEARANCE, rests_against_wall
 from simulator.lab.run import Run
@@ -22,7 +21,6 @@ from .camera import Grid
 from .cloud import draw_reading
 
 LONGEST_MOVE, SHORTEST_MOVE = 0.8, 0.03  # seconds; anything quicker is not animated
-TRAIL_MOVES = 40
 BURST = tuple(
     sprites.turned(((-0.02, 0.17), (0.02, 0.17), (0.05, 0.48), (-0.05, 0.48)), n / 2)
     for n in range(8)
@@ -43,6 +41,14 @@ def mishap_in(move: Move) -> Mishap | None:
     """In a continuous world, a short move can end in the same cell with no wall in the way."""
     stopped = rests_against_wall(move.exact.next_state)
     return mishap_of(move if stopped else move._replace(step=move.exact))
+
+
+def marks_lie_above(move: Move) -> bool:
+    """Of the robot: the arrow of the command that it did not follow, or the wall that it hit."""
+    is_blocked = move.step.state == move.step.next_state
+    if move.motion == Direction.SOUTH and not is_blocked:
+        return True
+    return Direction.NORTH in (move.step.action, move.motion if is_blocked else None)
 
 
 def mishap_colour(theme: Theme, mishap: Mishap) -> Colour:
@@ -98,28 +104,9 @@ class RobotView:
             self._old_heading, self._heading = self._heading, move.step.action if move else 0
             self._seen = seen
 
-    def draw_trail(self, canvas: Canvas, grid: Grid, run: Run) -> None:
-        maze, width = run.world.maze, round(min(max(grid.cell / 9, 2), canvas.px(6)))
-        rows = run.recent[-TRAIL_MOVES : -1 if self._age < 0.8 else None]
-        reach = 1.8 if run.world.continuous else 1.1  # anything longer was a jump
-        for age, row in enumerate(reversed(rows.tolist())):
-            step = step_of(row)
-            if step.terminal or step.cut_off:
-                break
-            start, end = (grid.centre(place_of(maze, s)) for s in (step.state, step.next_state))
-            if 0 < start.distance_to(end) < reach * grid.cell:
-                box = Rect(start, end - start)
-                box.normalize()
-                box.inflate_ip(width, width)
-                stroke = Surface(box.size)
-                if run.world.continuous:
-                    stroke.set_colorkey("black")
-                    ends = start - box.topleft, end - box.topleft
-                    pygame.draw.line(stroke, canvas.theme.robot, *ends, max(width * 2 // 3, 2))
-                else:
-                    stroke.fill(canvas.theme.robot)
-                stroke.set_alpha(round(215 * (1 - age / TRAIL_MOVES) ** 2))
-                canvas.surface.blit(stroke, stroke.get_rect(center=box.center))
+    @property
+    def is_under_way(self) -> bool:
+        return self._age < 0.8
 
     def draw(self, canvas: Canvas, grid: Grid, run: Run, colour: Colour, named: bool) -> None:
         maze, move = run.world.maze, run.last_move
@@ -144,8 +131,9 @@ class RobotView:
         if move and named and is_there and self._age > 0.9 and isinstance(run.agent, Locates):
             truth = int(run.now.maze.walls.flat[move.step.next_state])
             draw_reading(canvas, centre, side, move.step.walls, truth)
-        if mishap and grid.view.collidepoint(centre):
-            self._draw_name(canvas, grid, mishap, centre, max(side, grid.cell * 0.9) / 2)
+        if move and mishap and grid.view.collidepoint(centre):
+            radius, is_below = max(side, grid.cell * 0.9) / 2, marks_lie_above(move)
+            self._draw_name(canvas, grid, mishap, centre, radius, is_below)
 
     def _position(self, maze: Maze, move: Move) -> Vector2:
         start, end = (place_of(maze, s) for s in (move.exact.state, move.exact.next_state))
@@ -189,13 +177,21 @@ class RobotView:
             )
 
     def _draw_name(
-        self, canvas: Canvas, grid: Grid, mishap: Mishap, robot: Vector2, radius: float
+        self,
+        canvas: Canvas,
+        grid: Grid,
+        mishap: Mishap,
+        robot: Vector2,
+        radius: float,
+        is_below: bool,
     ) -> None:
         x, y = canvas.points((robot.x, robot.y))
         view = Rect(canvas.points(grid.view.topleft), canvas.points(grid.view.size))
         reach = radius / canvas.scale + 16
         tag = Rect(0, 0, canvas.width(mishap.value, LABEL) + 16, 22)
-        tag.center = x, round(y - reach if y - reach - 11 > view.top else y + reach)
+        places = [y + reach, y - reach] if is_below else [y - reach, y + reach]
+        fitting = (at for at in places if view.top + 11 < at < view.bottom - 11)
+        tag.center = x, round(next(fitting, places[0]))
         tag.clamp_ip(view)
         canvas.box(tag, mishap_colour(canvas.theme, mishap), 11)
         canvas.text(mishap.value, tag.center, LABEL, canvas.theme.card, "center")

@@ -18,6 +18,7 @@ from .cloud import dim_floor, draw_cloud
 from .overlays import TRAIL, Legend, Overlay, Painter
 from .robot import RobotView
 from .scenery import MARGIN, draw_scenery
+from .trail import draw_trail
 
 AXIS, LEGEND = 22, 46
 ZOOM_STEP = 1.4
@@ -69,7 +70,7 @@ class MazeView:
         if under_walls:
             under_walls(grid)
         if robot and TRAIL in shown:
-            self.robot.draw_trail(canvas, grid, robot)
+            draw_trail(canvas, grid, robot, without_last=self.robot.is_under_way)
         surface.set_clip(grid.view.inflate(2 * MARGIN, 2 * MARGIN))
         surface.blit(self._scenery_of(world, grid, canvas), grid.view.move(-MARGIN, -MARGIN))
         if robot:
