@@ -2,8 +2,6 @@
 
 from typing import NamedTuple, Protocol, runtime_checkable
 
-import numpy as np
-
 from .planning.model import Model
 from .protocol import ALL, Counts, Floats, States, Step
 
@@ -23,13 +21,15 @@ class Explanation(NamedTuple):
 def figure(value: float) -> str:
     """Three or four digits, with a true minus sign."""
     size = abs(value)
-    text = f"{value:,.0f}" if 999.95 <= size < 1e7 else f"{value + 0:.{4 if size >= 10 else 3}g}"
+    if size < 1e-300:  # such as the hair by which `favouring` breaks a tie
+        return "0"
+    text = f"{value:,.0f}" if 999.95 <= size < 1e7 else f"{value:.{4 if size >= 10 else 3}g}"
     return text.replace("-", "−")
 
 
 def factor(value: float) -> str:
     """A figure that follows an operator."""
-    return f"({figure(value)})" if np.signbit(value + 0) else figure(value)
+    return f"({figure(value)})" if figure(value).startswith("−") else figure(value)
 
 
 def expectation(model: Model, values: Floats, gamma: float, state: int, action: int) -> str:

@@ -19,7 +19,7 @@ from ..protocol import ALL, STUCK_MOVES_PER_STATE, Counts, Flags, Floats, States
 MOST_WATCHED = 10_000  # cells: the sweeps needed grow with the route, and each visits every cell
 METHOD = Choice(
     name="method",
-    label="Plans by iterating",
+    label="Planning method",
     help="Each move brings a sweep of value iteration or a round of policy iteration, or it is "
     "all solved at once.",
     options={"value-iteration": "Values", "policy-iteration": "Policies", "at-once": "At once"},

@@ -17,7 +17,7 @@ from .traces import LAMBDA, Traces, no_traces
 CUT_TRACES = Choice(
     name="cut_traces",
     label="Traces after exploring",
-    help="Cutting them (Watkins) learns the best policy's values; keeping them (Peng) is quicker.",
+    help="Cutting (Watkins) learns the best policy's values; keeping (Peng) is quicker.",
     options={"no": "Keep", "yes": "Cut"},
     default="no",
 )

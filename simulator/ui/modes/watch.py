@@ -41,7 +41,7 @@ class Watch(Mode):
             *self.overlay_keys([run.agent]),
             self.chart.action,
             *self.inspector.actions(maze),
-            Action("Carry the robot there (or drag it)", self._carry_to_selection, "d"),
+            Action("Carry the robot there", self._carry_to_selection, "d"),
             *self.view.actions(lambda: self.inspector.selected or maze.cell(run.progress.state)),
         ]
 

@@ -23,6 +23,7 @@ from .plot import Line, compact, draw_plot
 GAP_RANGE, SMALLEST_ERROR = (1e-3, 10.0), 1e-4
 REDRAW_SECONDS = 0.1  # long curves are the slowest thing in a frame
 TABS = 20
+KEY_MARK = 20  # a dot and the gaps round it
 HEADINGS = {
     "moves": ("MOVES PER EPISODE", "Exploring costs moves, so a curve can settle above the best"),
     "gap": ("FROM OPTIMAL", "How much worse the agent's best guesses are than the best policy"),
@@ -52,6 +53,16 @@ def best_label(series: list[Series]) -> str:
         return "Best on cells"
     is_lost = any(needs_rollouts(each.run) for each in series)
     return "Best if not lost" if is_lost else "Best possible"
+
+
+def fair_share(widths: list[float], room: float) -> float | None:
+    """The most that a key's label may take, so that only the longest are cut. None if all fit."""
+    room -= KEY_MARK * len(widths)
+    for place, width in enumerate(sorted(widths)):
+        if width > (share := room / (len(widths) - place)):
+            return share
+        room -= width
+    return None
 
 
 class Chart:
@@ -101,26 +112,24 @@ class Chart:
         canvas, best = self.desk.canvas, oracle.fewest_moves(world) if world else None
         lines = [Line(*each.run.curve.points(), each.colour) for each in series]
         draw_plot(canvas, room, lines, best, "episode", smooth=True)
-        entries = [(each.label, each.colour) for each in series if keyed]
+        drawn = [each for each in series if each.run.progress.episodes]
+        entries = [(each.label, each.colour) for each in drawn if keyed]
         if best:
             moves = f"{best:.3g}" if best < 100 else f"{best:,.0f}"
             entries.append((f"{best_label(series)} {moves}", canvas.theme.good))
         if world and not world.episodic:
             entries.append(("This world has no episodes", canvas.theme.card))
-        elif not any(each.run.progress.episodes for each in series):
+        elif not drawn:
             entries.append(("No episode has ended yet", canvas.theme.card))
         return entries
 
     def _draw_key(self, row: Rect, entries: list[tuple[str, Colour]]) -> None:
         canvas = self.desk.canvas
-        fits = sum(canvas.width(label, TINY) + 24 for label, _ in entries) <= row.width
-        widest = None if fits else row.width / len(entries) - 22
+        widest = fair_share([canvas.width(label, TINY) for label, _ in entries], row.width + 8)
         for label, colour in entries:
             canvas.disc((row.left + 4, row.centery), 4, colour)
             at = (row.left + 12, row.centery)
-            row.left = (
-                canvas.text(label, at, TINY, canvas.theme.muted, "midleft", widest).right + 10
-            )
+            row.left = canvas.text(label, at, TINY, canvas.theme.muted, "midleft", widest).right + 8
 
     def _draw_errors(self, rect: Rect, series: list[Series], keyed: bool) -> None:
         room = self.desk.canvas.card(rect, "Error against the policy's exact values")
