@@ -5,6 +5,8 @@ from dataclasses import fields
 from functools import wraps
 from typing import Any
 
+import click
+
 Command = Callable[..., None]
 
 
@@ -27,5 +29,17 @@ def gathering(group: type[Any], name: str) -> Callable[[Command], Command]:
             command(**{name: group(**taken)}, **arguments)
 
         return gathered
+
+    return decorate
+
+
+def hiding(*names: str) -> Callable[[click.Command], click.Command]:
+    """Leaves options of a shared group out of the help. The command says why it refuses them."""
+
+    def decorate(command: click.Command) -> click.Command:
+        for option in command.params:
+            if isinstance(option, click.Option) and option.name in names:
+                option.hidden = True
+        return command
 
     return decorate

@@ -9,6 +9,7 @@ import click
 from simulator.world.world import World
 
 from . import options as shared
+from .decorators import hiding
 from .output import describe, print_json
 from .signals import kill_as_interrupt
 from .view import View, view_options
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from simulator.ui.window import Window
 
 
+@hiding("episodes", "sensor_error", *shared.CONTINUOUS)
 @click.command()
 @click.argument("maze")
 @click.argument("command", nargs=-1, metavar="-- COMMAND...")

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from simulator.world.world import World
 
 from .decorators import gathering, stacked
 
+LONGEST_RUN = 10**15
+CONTINUOUS = ("continuous", "noise", "bin_size")  # options that some commands only refuse
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -24,6 +27,13 @@ def parse_cell(text: str) -> Cell:
     except ValueError:
         raise ValueError(f"{text!r} is not a cell: write X,Y, such as 0,3") from None
     return x, y
+
+
+def parse_count(text: str) -> int:
+    with suppress(ValueError):
+        if 0 <= (count := float(text)) <= LONGEST_RUN and count.is_integer():
+            return int(count)
+    raise ValueError(f"{text!r} is not a whole number from 0 to {LONGEST_RUN:.0e}")
 
 
 @dataclass(frozen=True)
@@ -82,14 +92,9 @@ world_options = stacked(
 seed_option = click.option(
     "--seed", type=click.IntRange(0), metavar="N", default=0, help="Seeds every random draw."
 )
-LONGEST_RUN = 10**15
 length_options = stacked(
-    click.option(
-        "--steps", type=click.IntRange(0, LONGEST_RUN), metavar="N", help="Moves to make."
-    ),
-    click.option(
-        "--episodes", type=click.IntRange(0, LONGEST_RUN), metavar="N", help="Episodes to finish."
-    ),
+    click.option("--steps", type=parse_count, metavar="N", help="Moves to make, such as 5e6."),
+    click.option("--episodes", type=parse_count, metavar="N", help="Episodes to finish."),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
 force_option = click.option(

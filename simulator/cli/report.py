@@ -110,4 +110,6 @@ def verdict(value: float, optimal: float) -> str:
     gap = shortfall(value, optimal)
     if gap >= 1:
         return ": it does not find the goal reliably yet. Try more --steps."
-    return ": optimal." if gap < 1e-9 else f": {gap:.2%} short."
+    if gap < 1e-4:
+        return ": optimal." if gap < 1e-9 else ": under 0.01% short."
+    return f": {gap:.2%} short."

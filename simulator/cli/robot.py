@@ -13,6 +13,7 @@ from simulator.world.world import World
 
 from . import options as shared
 from .agent_options import GivenSettings, agent_options, parse_setting
+from .decorators import hiding
 from .generate import parse_size
 from .output import check_replaceable, print_json
 from .sessions import SessionMaker
@@ -71,6 +72,7 @@ def robot_session(
     return session, truth
 
 
+@hiding("record", *shared.CONTINUOUS)
 @click.command()
 @click.argument("maze", required=False)
 @click.option("--port", default="", metavar="P", help="A device, a pyserial URL, or virtual.")

@@ -7,10 +7,12 @@ import click
 
 from simulator.world.maze import WorldError
 
-from .options import WorldOptions, json_option, seed_option, world_options
+from .decorators import hiding
+from .options import CONTINUOUS, WorldOptions, json_option, seed_option, world_options
 from .output import describe, plan_fields, print_json, print_policy
 
 
+@hiding(*CONTINUOUS)
 @click.command()
 @click.argument("maze")
 @world_options

@@ -81,3 +81,18 @@ def test_any_teachable_agent_trains_from_a_journal(mazebot, tmp_path):
         == -14
     )
     assert "cannot learn" in mazebot(*taught, "--agent", "sarsa").err
+
+
+def test_the_help_offers_nothing_that_a_robot_refuses(mazebot):
+    offered = mazebot("robot", "--help").out
+    assert ("--journal" in offered, "--record" in offered, "--noise" in offered) == (
+        True,
+        False,
+        False,
+    )
+
+
+def test_a_home_with_no_room_for_a_journal_is_named(mazebot, home):
+    home.write_text("a file, not a folder")
+    done = mazebot("robot", "welcome", "--port", "virtual", "--headless")
+    assert (done.status, "give --journal FILE" in done.err) == (2, True)

@@ -110,3 +110,10 @@ def test_ctrl_c_saves_first(tmp_path):
 def test_agents_lists_the_catalogue(mazebot):
     assert [each["name"] for each in mazebot("agents", "--json").json] == [k.name for k in KINDS]
     assert "a number from 0 to 1" in mazebot("agents").out
+
+
+def test_a_length_can_have_an_exponent(mazebot):
+    assert mazebot("train", "welcome", "--steps", "2.5e3", "--json").json["steps"] == 2500
+    for wrong in ("2.5", "-1", "1e16", "nan", "inf", "many"):
+        done = mazebot("train", "welcome", "--steps", wrong)
+        assert (done.status, "not a whole number" in done.err) == (2, True)

@@ -14,7 +14,7 @@ from simulator.world.formats.files import write_atomically
 
 from .. import options as shared
 from ..agent_options import plugins_option, settings_option
-from ..decorators import gathering, stacked
+from ..decorators import gathering, hiding, stacked
 from ..extras import need_extra
 from ..progress import progress_bar
 from ..signals import ignoring_interrupts
@@ -79,6 +79,7 @@ def request_in(path: Path, plugins: Sequence[str]) -> Request:
     return found[0]
 
 
+@hiding(*shared.CONTINUOUS)
 @click.command()
 @request_options
 @plugins_option

@@ -58,7 +58,12 @@ def check_physical(world: World) -> None:
 
 def new_journal_path() -> Path:
     folder = user_folder() / "journals"
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorldError(
+            f"no journal can be kept in {folder} ({error.strerror}): give --journal FILE"
+        ) from None
     return folder / f"{dated_name()}.csv"
 
 
