@@ -103,7 +103,7 @@ class FloorPainter:
         elif (wanted := canvas.px(ARROW) / grid.cell) < 1:
             side = 1 / round(1 / wanted)
         else:
-            side = at_least(wanted / 2, 1)
+            side = at_least(wanted / 2 if grid.cell >= marks.SMALLEST_CELL else wanted, 1)
         squares, positions = lattice(grid, self.floor, side)
         chances = self.agent.chances_at(positions.ravel()).reshape(*positions.shape, -1)
         shown = (self._is_open(positions) | (side > 1)) & (highest(chances) > -highest(-chances))
