@@ -95,14 +95,16 @@ def main(arguments: Sequence[str] = ()) -> None:
         metavar="MAZE",
         help="score the default settings instead, on these mazes or on 40 generated ones",
     )
-    mazes = parser.parse_args(arguments).defaults
+    parser.add_argument("--seeds", type=int, default=1, help="with --defaults: runs on each maze")
+    given = parser.parse_args(arguments)
+    mazes = given.defaults
     if mazes is None:
         print_speeds()
     elif mazes:
-        print_shortfalls(solvable(mazes), ON_GIVEN_MAZES)
+        print_shortfalls(solvable(mazes) * given.seeds, ON_GIVEN_MAZES)
     else:
         small = [generate(10, 10, 500 + n, loops=n % 4 / 6) for n in range(40)]
-        print_shortfalls([World(maze, SLIP) for maze in small], ON_SMALL_MAZES)
+        print_shortfalls([World(maze, SLIP) for maze in small] * given.seeds, ON_SMALL_MAZES)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """n-step Q-learning (Watkins, 1989), with no correction for the exploring moves among the n."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..kind import MODEL_FREE, Kind
 from ..parameters import Number, Settings
 from ..protocol import ALL, Counts, Floats, Step
 from .backlog import Backlog, empty_backlog
-from .table import PARAMETERS, Table, build_table
+from .table import ALPHA_DECAY, PARAMETERS, Table, build_table
 
 N = Number(
     name="n",
@@ -22,6 +23,12 @@ N = Number(
     whole=True,
     stops=(*range(1, 11), 12, 16, 24, 32, 64, 128, 256),
     default=3.0,
+)
+# A longer return is noisier, and carries value further before α has faded.
+DECAY = replace(
+    ALPHA_DECAY,
+    default=lambda settings: min(round((2 * settings[N] - 1) * settings[ALPHA_DECAY], 12), 1.0),
+    default_text="2n − 1 times that of q-learning",
 )
 
 
@@ -67,7 +74,7 @@ class NStepQ(NamedTuple):
 
 def build(settings: Settings, rng: np.random.Generator, earlier: NStepQ | None) -> NStepQ:
     return NStepQ(
-        build_table(settings, rng, earlier.table if earlier else None),
+        build_table(settings.with_default_of(DECAY), rng, earlier.table if earlier else None),
         build_exploration(settings, earlier.exploration if earlier else None),
         earlier.backlog if earlier else empty_backlog(settings.task, int(N.high)),
         int(settings[N]),
@@ -80,7 +87,7 @@ N_STEP_Q = Kind(
     title="n-step Q",
     family=MODEL_FREE,
     summary="Adds up n real rewards before it looks ahead, so news travels n cells at a time.",
-    parameters=(N, *PARAMETERS),
+    parameters=(N, *(DECAY if each is ALPHA_DECAY else each for each in PARAMETERS)),
     build=build,
     teachable=False,
 )

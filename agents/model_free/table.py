@@ -13,10 +13,14 @@ from ..protocol import Counts, Floats, Step
 
 
 def default_decay(settings: Settings) -> float:
-    """A rate that the user gives is used as given. Larger worlds need longer before α fades."""
+    """A rate that the user gives is used as given. Larger worlds need longer before α fades.
+
+    With less decay, noise now and then turns an arrow; with twice as much, α fades before value
+    has come down the longest routes.
+    """
     if ALPHA.name in settings.chosen:
         return 0.0
-    return min(float(f"{0.5 / settings.task.states:.1g}"), 0.01)
+    return min(float(f"{0.75 / settings.task.states:.1g}"), 0.01)
 
 
 ALPHA = Number(
@@ -35,7 +39,7 @@ ALPHA_DECAY = Number(
     high=1,
     stops=(0, *decades(-5, 0)),
     default=default_decay,
-    default_text="0.5 / cells, at most 0.01; 0 if you set alpha",
+    default_text="0.75 / cells, at most 0.01; 0 if you set alpha",
 )
 PRIOR_FILE = Source(
     name="prior_file",
