@@ -26,7 +26,7 @@ bench-peers: .venv-peers/installed
 
 pictures: .venv/installed
 	$(BIN)/python main.py race --steps 9000 --window 1024x640 --record docs/race.gif
-	$(BIN)/python main.py watch contest --slip 0.2 --steps 400000 --record docs/window.png
+	$(BIN)/python main.py watch contest --slip 0.2 --steps 400050 --record docs/window.png
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "mazebot needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -6,7 +6,6 @@ Compiled code does not count references, which halves its time, and so cannot al
 
 import hashlib
 import inspect
-import multiprocessing
 import os
 import pickle
 import threading
@@ -14,17 +13,20 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 import platformdirs
 
-F = TypeVar("F", bound=Callable[..., Any])
+Function = Callable[..., Any]
+Sources = tuple[Path, ...]
+F = TypeVar("F", bound=Function)
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 INLINED = {**OPTIONS, "forceinline": True}  # a real call per move costs a quarter of the speed
 
-_waiting: list[Callable[..., Any]] = []
+_waiting: list[Function] = []
 _method_names: set[str] = set()
 _machine_code: dict[tuple[object, ...], Any] = {}
 _compiling = threading.Lock()
@@ -43,7 +45,7 @@ def compile_apart() -> None:
     _apart.set()
 
 
-def is_compiled(function: Callable[..., Any], arguments: tuple[object, ...]) -> bool:
+def is_compiled(function: Function, arguments: tuple[object, ...]) -> bool:
     return (function, _classes(arguments)) in _machine_code
 
 
@@ -57,8 +59,7 @@ def compiled(function: F, arguments: tuple[object, ...], sources: Iterable[Path]
         with _compiling:
             if key not in _machine_code:
                 started = time.perf_counter()
-                folder = cache_folder(Path(__file__).parent, *sources)
-                _machine_code[key] = _compile(function, arguments, folder)
+                _machine_code[key] = _compile(function, arguments, tuple(sources))
                 _compile_times.append(time.perf_counter() - started)
     return cast(F, _machine_code[key])
 
@@ -88,28 +89,33 @@ def _classes(value: object) -> object:
     return type(value)
 
 
-def _compile(function: Callable[..., Any], arguments: tuple[object, ...], folder: Path) -> Any:
+def _compile(function: Function, arguments: tuple[object, ...], sources: Sources) -> Any:
     import numba
 
     signature = tuple(numba.typeof(argument) for argument in arguments)
-    # A folder for each signature: two programs adding to one index could mix up its entries.
-    folder /= hashlib.sha256(repr(signature).encode()).hexdigest()[:16]
+    folder = _folder_for(signature, sources)
     if _apart.is_set() and _is_writable(folder) and not any(folder.rglob("*.nbc")):
-        job = pickle.dumps((function, signature, folder))
-        child = multiprocessing.get_context("spawn").Process(
-            target=_fill_cache, args=(job,), daemon=True
-        )
+        job, spawning = pickle.dumps((function, signature, sources)), get_context("spawn")
+        child = spawning.Process(target=_fill_cache, args=(job,), daemon=True)
         child.start()
         child.join()
     return _load_or_compile(function, signature, folder)
 
 
+def _folder_for(signature: object, sources: Sources) -> Path:
+    """One for each signature: two programs adding to one index could mix up its entries."""
+    name = hashlib.sha256(repr(signature).encode()).hexdigest()[:16]
+    return cache_folder(Path(__file__).parent, *sources) / name
+
+
 def _fill_cache(job: bytes) -> None:
+    """It finds the folder for itself, in case the code was edited after its parent began."""
     with suppress(Exception, KeyboardInterrupt):  # as for a plug-in, which only the parent has
-        _load_or_compile(*pickle.loads(job))
+        function, signature, sources = pickle.loads(job)
+        _load_or_compile(function, signature, _folder_for(signature, sources))
 
 
-def _load_or_compile(function: Callable[..., Any], signature: object, folder: Path) -> Any:
+def _load_or_compile(function: Function, signature: object, folder: Path) -> Any:
     import numba
 
     while _waiting:
@@ -131,7 +137,7 @@ def _is_writable(folder: Path) -> bool:
     return os.access(folder, os.W_OK)
 
 
-def _register(code: Callable[..., Any]) -> None:
+def _register(code: Function) -> None:
     from numba.extending import register_jitable
 
     if not inspect.isclass(code):
@@ -143,7 +149,7 @@ def _register(code: Callable[..., Any]) -> None:
             _register_method(name, method)
 
 
-def _register_method(name: str, example: Callable[..., Any]) -> None:
+def _register_method(name: str, example: Function) -> None:
     """Compiled code finds the method on whichever NamedTuple class it is given."""
     from numba import types
     from numba.extending import overload_method
