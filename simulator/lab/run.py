@@ -149,6 +149,8 @@ class Run:
 
     def place(self, like: Progress) -> None:
         """Takes over another robot's episode."""
+        if not 0 <= like.state < self.world.maze.states:  # compiled code checks no index
+            raise WorldError("The robot cannot be put there: that is outside the maze.")
         self.progress = like._replace(moves=self.progress.moves, episodes=self.progress.episodes)
 
     def tune(self, changes: Mapping[str, Value]) -> None:

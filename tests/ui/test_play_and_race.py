@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 
 from agents.catalogue import find_kind
 from simulator.lab.race import Entrant
 from simulator.lab.run import Run
 from simulator.ui.panels.scoreboard import scores
+from simulator.world.maze import WorldError
 from tests.support import drawn
 
 BEND = """
@@ -77,3 +79,13 @@ def test_an_agent_races_itself_and_a_person_joins(user):
     person.press(",")
     person.settle()
     assert [trial.moves for trial in race.trials] == [2, 2, 2]
+
+
+def test_the_agent_never_takes_over_from_a_place_in_an_earlier_maze(user):
+    person = user("contest")
+    person.press("ctrl+2", "up", "up")
+    person.desk.replace_session(lambda: person.desk.session.start_over(drawn(BEND)))
+    person.mode.take_over()
+    assert person.run.progress.state == 0
+    with pytest.raises(WorldError, match="outside the maze"):
+        person.run.place(person.run.progress._replace(state=6))

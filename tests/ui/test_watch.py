@@ -263,3 +263,12 @@ def test_the_optimal_q_beside_a_goal_counts_its_reward_once(user):
     person.settle()
     rows = {row[0]: row[1:] for row in describe(person.run, (2, 2))[2]}
     assert rows["Optimal Q"][1] == "0.918"  # the textbook's value of that cell
+
+
+def test_a_selection_does_not_outlive_its_maze(user):
+    person = user("contest")
+    person.press("up", *["up"] * 9)
+    person.drop(built_in_mazes()["mitchell"])
+    person.press("d")
+    assert person.notice.startswith("Select a cell")
+    assert person.run.progress.state == person.run.world.start

@@ -48,6 +48,7 @@ class Carrier:
         """The episode goes on from there. The agent is not told."""
         trial = self.desk.session.trial
         world = trial.run.now
+        world.maze.check_inside("cell", (int(place.x), int(place.y)))
         position = int(Floor(world.maze.width, world.maze.height).position_at(place.x, place.y))
         cell = position & CELL
         if world.no_footing[cell] or world.maze.is_terminal[cell]:

@@ -119,6 +119,7 @@ class Play(Mode):
             in_background(self.desk.session.run.prepare_teaching)
 
     def take_over(self) -> None:
+        self.update()
         if not self.agent_drives:
             with self.playback.hold():
                 self.desk.session.trial.place(self.player.progress)

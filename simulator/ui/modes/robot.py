@@ -106,6 +106,7 @@ class RobotMode(Mode):
         self.pilot.connect(self.link.connection.robot(self.truth, seed, VIRTUAL_MOVE_SECONDS))
 
     def update(self) -> None:
+        self.inspector.keep_within(self.session.world.maze)
         is_idle = not (
             self.pilot.is_connected or self.pilot.is_busy or self.mission.body.track.progress.moves
         )

@@ -45,6 +45,10 @@ class Watch(Mode):
             *self.view.actions(lambda: self.inspector.selected or maze.cell(run.progress.state)),
         ]
 
+    def update(self) -> None:
+        self.inspector.keep_within(self.desk.session.world.maze)
+        super().update()
+
     def _carry_to_selection(self) -> None:
         if self.inspector.selected is None:
             self.desk.notify(

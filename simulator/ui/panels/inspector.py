@@ -35,6 +35,11 @@ class Inspector:
         self.selected: Cell | None = None
         self._pressed_at = (0, 0)
 
+    def keep_within(self, maze: Maze) -> None:
+        """The maze may have shrunk, or been replaced."""
+        if self.selected and not maze.holds(self.selected):
+            self.selected = None
+
     def actions(self, maze: Maze) -> list[Action]:
         def move(side: Direction) -> None:
             self.selected = neighbour(maze, self.selected, side) if self.selected else maze.start
