@@ -63,6 +63,7 @@ class Window:
         self._held_keys: set[int] = set()
         self._awake_until = 0.0
         self._stale = True
+        self._drawn: object = None
         self._looks: dict[tuple[float, str], Widgets] = {}
         self._scale = 0.0
         self._fit_canvas()
@@ -94,9 +95,10 @@ class Window:
         desk.seconds = 0
         for event, following in pairwise([*events, None]):
             if event and not (desk.widgets.dragging and is_motion(event) and is_motion(following)):
-                if self._stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+                is_stale = self._stale or self._drawn != self._subject
+                if is_stale and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
                     self._update()
-                    self.draw()  # the last event changed which controls there are
+                    self.draw()  # an event must not meet controls or a maze that have gone
                 with desk.reporting_errors():
                     self._handle(event)
         desk.seconds = seconds
@@ -111,6 +113,10 @@ class Window:
                 self.draw()
                 self.display.flip()
 
+    @property
+    def _subject(self) -> object:
+        return self.modes.current, self.desk.session.world
+
     def _update(self) -> None:
         try:
             self.modes.current.update()
@@ -120,7 +126,7 @@ class Window:
             self.desk.notify(f"Paused by an error: {describe_error(error)}", is_error=True)
 
     def draw(self) -> None:
-        self._stale = False
+        self._stale, self._drawn = False, self._subject
         self._fit_canvas()
         desk, mode = self.desk, self.modes.current
         area = desk.canvas.rect

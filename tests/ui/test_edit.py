@@ -89,3 +89,12 @@ def test_edits_survive_a_crash_and_new_until_they_are_saved(user):
     person.save("Maze", "mine.toml")
     person.wait_until(lambda: not person.desk.document.drafts())
     np.testing.assert_array_equal(load_world("mine.toml").maze.walls, edited)
+
+
+def test_a_click_never_lands_on_a_maze_that_has_gone(user):
+    person = user("contest")
+    person.press("ctrl+4", "2")
+    far_cell = person.mode.view.grid.centre((12, 12))
+    person.desk.replace_session(lambda: person.desk.session.start_over(drawn(ROOM)))
+    person.drag([far_cell])
+    assert person.run.world.maze.walls.shape == drawn(ROOM).maze.walls.shape
