@@ -117,6 +117,11 @@ class Settings:
         return parameter.needs is None or self[parameter.needs[0]] == parameter.needs[1]
 
 
+def swapped_in(own: AnyParameter, shared: tuple[AnyParameter, ...]) -> tuple[AnyParameter, ...]:
+    """The shared parameters, with an agent's own version in place of the one of that name."""
+    return tuple(own if each.name == own.name else each for each in shared)
+
+
 def decades(first: int, last: int) -> tuple[float, ...]:
     """Slider stops 1, 2, 3, 5, 10, 20, ... from 10**first to 10**last."""
     stops = [float(f"{digit}e{power}") for power in range(first, last) for digit in (1, 2, 3, 5)]

@@ -12,7 +12,7 @@ from ..insight import Explanation
 from ..kind import MODEL_BASED, Kind
 from ..model_free.q_learning import RULE
 from ..model_free.table import ALPHA, INITIAL_VALUE, PARAMETERS, Table, build_table
-from ..parameters import Number, Settings, decades
+from ..parameters import Number, Settings, decades, swapped_in
 from ..protocol import ALL, Floats, States, Step
 from .recollection import MODEL, Recollection, build_recollection
 
@@ -119,11 +119,6 @@ DYNA_Q = Kind(
     title="Dyna-Q",
     family=MODEL_BASED,
     summary="Q-learning that also learns, between moves, from moves that it remembers.",
-    parameters=(
-        N,
-        KAPPA,
-        MODEL,
-        *(START if each is INITIAL_VALUE else each for each in PARAMETERS),
-    ),
+    parameters=(N, KAPPA, MODEL, *swapped_in(START, PARAMETERS)),
     build=build,
 )

@@ -9,7 +9,7 @@ from ..compiled import compilable
 from ..exploration import Exploration, best_value, build_exploration
 from ..insight import Explanation
 from ..kind import MODEL_FREE, Kind
-from ..parameters import Number, Settings
+from ..parameters import Number, Settings, swapped_in
 from ..protocol import ALL, Counts, Floats, Step
 from .backlog import Backlog, empty_backlog
 from .table import ALPHA_DECAY, PARAMETERS, Table, build_table
@@ -87,7 +87,7 @@ N_STEP_Q = Kind(
     title="n-step Q",
     family=MODEL_FREE,
     summary="Adds up n real rewards before it looks ahead, so news travels n cells at a time.",
-    parameters=(N, *(DECAY if each is ALPHA_DECAY else each for each in PARAMETERS)),
+    parameters=(N, *swapped_in(DECAY, PARAMETERS)),
     build=build,
     teachable=False,
 )

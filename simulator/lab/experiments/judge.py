@@ -72,6 +72,5 @@ class Judge:
             self._dismiss = self._dismiss or compiled(falls_short, arguments, SOURCES)
             if self._dismiss(*arguments):
                 return False
-        return (
-            scoring.shortfall(scoring.policy_value(self.world, policy), self.optimal) <= NEAR_ENOUGH
-        )
+        value = scoring.policy_value(self.world, policy)
+        return scoring.shortfall(value, self.optimal) <= NEAR_ENOUGH

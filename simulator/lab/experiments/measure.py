@@ -91,11 +91,8 @@ def measure(run: Run, moves: int = ENDLESS, episodes: int = ENDLESS) -> Outcome:
     judge = advance_to(moves)
     check_values(run.agent)
     value = scoring.policy_value(judge.world, scoring.greedy_plan(judge.world, run.agent).policy)
-    progress, gap, fewest = (
-        run.progress,
-        scoring.shortfall(value, judge.optimal),
-        judge.fewest_moves,
-    )
+    progress, fewest = run.progress, judge.fewest_moves
+    gap = scoring.shortfall(value, judge.optimal)
     if math.isnan(near) and gap <= NEAR_ENOUGH:
         near = progress.moves
     wasted = run.curve.wasted_moves(fewest) if progress.episodes else math.nan

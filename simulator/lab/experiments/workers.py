@@ -52,7 +52,7 @@ def cores() -> int:
 
 
 def work_here(world: str, orders: str, seed: int) -> tuple[bool, str]:
-    from .measure import work
+    from .measure import work  # only workers need scipy and numba
 
     return work(world, orders, seed)
 
